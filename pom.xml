@@ -67,11 +67,6 @@
             <archive>
               <addMavenDescriptor>false</addMavenDescriptor>
             </archive>
-            <!-- Needed only to compile. The starter has to stay under 500 KB. -->
-            <excludes>
-              <exclude>dev/pools/*/package-info.class</exclude>
-              <exclude>META-INF/additional-spring-configuration-metadata.json</exclude>
-            </excludes>
           </configuration>
         </plugin>
         <plugin>

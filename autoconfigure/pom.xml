@@ -13,11 +13,6 @@
   <name>Pools auto-configuration</name>
   <description>The pools, their meters and their endpoint, for Spring Boot 3.5 and 4.</description>
 
-  <properties>
-    <!-- The names of local variables would take 40 KB of the starter's 500. -->
-    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <dependency>

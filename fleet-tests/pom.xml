@@ -110,7 +110,7 @@
               <testIncludes>
                 <include>dev/pools/fleet/*.java</include>
                 <include>dev/pools/adopt/WebServerPoolTest.java</include>
-                <include>dev/pools/config/ReloaderTest.java</include>
+                <include>dev/pools/spring/reload/ReloaderTest.java</include>
                 <include>dev/pools/control/TestApplications.java</include>
               </testIncludes>
             </configuration>

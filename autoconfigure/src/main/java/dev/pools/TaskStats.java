@@ -1,6 +1,7 @@
 package dev.pools;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -14,6 +15,9 @@ import java.util.Map;
  * @param oldestRunning how long the oldest running task has run; zero if there is none
  * @param queuePeak the most tasks queued at once in the last one to two minutes
  * @param activePeak the most tasks running at once in the same time
+ * @param byName the same tasks by name, in no particular order
+ * @param byTenant those of them that have a tenant, by tenant
+ * @param recentFailures one entry for each of the latest pairs of name and exception type, the newest first
  */
 public record TaskStats(
         Map<Outcome, Long> outcomes,
@@ -23,7 +27,10 @@ public record TaskStats(
         Duration oldestWaiting,
         Duration oldestRunning,
         int queuePeak,
-        int activePeak) {
+        int activePeak,
+        List<TaskGroupStats> byName,
+        List<TaskGroupStats> byTenant,
+        List<TaskFailure> recentFailures) {
 
     /** Returns how many submissions ended this way. */
     public long count(Outcome outcome) {

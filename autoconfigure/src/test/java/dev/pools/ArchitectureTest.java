@@ -36,17 +36,22 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            dev.pools           |                   | org.springframework.core.task
-            dev.pools.sizing    |                   |
-            dev.pools.spi       | .                 | org.springframework.boot.convert org.springframework.core.convert
-            dev.pools.engine    | . spi             | org.apache.commons.logging org.springframework.core.task
-            dev.pools.control   | . spi engine sizing | org.apache.commons.logging org.springframework..
-            dev.pools.diagnosis | . spi sizing      | org.apache.commons.logging com.sun.management org.springframework.boot..
-            dev.pools.config    | . spi sizing      | org.apache.commons.logging org.springframework.. org.aopalliance.. org.slf4j io.micrometer.context io.micrometer.observation
-            dev.pools.metrics   | . spi diagnosis   | org.springframework.context.event io.micrometer.. io.prometheus..
-            dev.pools.actuate   | . spi diagnosis   | org.springframework.. jakarta.servlet.. reactor..
-            dev.pools.alerts    | . spi diagnosis   | org.apache.commons.logging org.springframework.. javax.crypto..
-            dev.pools.adopt     | . spi diagnosis   | org.apache.. org.springframework.. org.eclipse.jetty..
+            dev.pools                  |                   | org.springframework.core.task
+            dev.pools.sizing           |                   |
+            dev.pools.settings         | .                 | org.springframework.boot.convert org.springframework.core.convert
+            dev.pools.history          | .                 |
+            dev.pools.engine           | .                 | org.apache.commons.logging org.springframework.core.task
+            dev.pools.control          | . settings history engine sizing | org.apache.commons.logging org.springframework.scheduling.concurrent
+            dev.pools.diagnosis        | . settings history sizing | org.apache.commons.logging com.sun.management org.springframework.boot..
+            dev.pools.spring.binding   | . settings        | org.apache.commons.logging org.springframework..
+            dev.pools.spring.beans     | . settings spring.binding | org.apache.commons.logging org.springframework..
+            dev.pools.spring.tasks     | . settings        | org.apache.commons.logging org.springframework.. org.aopalliance.. org.slf4j io.micrometer.context io.micrometer.observation
+            dev.pools.spring.reload    | . settings control spring.binding | org.apache.commons.logging org.springframework..
+            dev.pools.spring.lifecycle | . history control engine | org.apache.commons.logging org.springframework..
+            dev.pools.metrics          | . settings history control diagnosis | org.springframework.context.event io.micrometer.. io.prometheus..
+            dev.pools.actuate          | . settings history control diagnosis | org.springframework.. jakarta.servlet.. reactor..
+            dev.pools.alerts           | . settings history control diagnosis | org.apache.commons.logging org.springframework.. javax.crypto..
+            dev.pools.adopt            | . settings control | org.apache.. org.springframework.. org.eclipse.jetty..
             """)
     void aPackageUsesOnlyWhatItsJobNeeds(String name, @Nullable String ours, @Nullable String outside) {
         String[] allowed = Stream.of(

@@ -1,13 +1,13 @@
 package dev.pools.actuate;
 
-import static dev.pools.spi.SettingValues.printable;
+import static dev.pools.settings.SettingValues.printable;
 import static java.util.stream.Collectors.joining;
 
 import dev.pools.ChangeRequest;
 import dev.pools.PoolChange;
 import dev.pools.PoolSettings;
 import dev.pools.Setting;
-import dev.pools.spi.SettingValues;
+import dev.pools.settings.SettingValues;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

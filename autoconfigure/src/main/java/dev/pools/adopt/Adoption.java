@@ -1,6 +1,6 @@
 package dev.pools.adopt;
 
-import dev.pools.spi.ManagedPool;
+import dev.pools.control.ManagedPool;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;

@@ -7,7 +7,7 @@ import static dev.pools.Setting.MAX_SIZE;
 import dev.pools.PoolSettings;
 import dev.pools.Setting;
 import dev.pools.WorkerSnapshot;
-import dev.pools.spi.ManagedPool;
+import dev.pools.control.ManagedPool;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.pools.adopt;
 
 import dev.pools.Pool;
-import dev.pools.spi.ManagedPool;
+import dev.pools.control.ManagedPool;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;

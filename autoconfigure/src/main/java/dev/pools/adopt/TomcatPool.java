@@ -10,7 +10,7 @@ import dev.pools.Growth;
 import dev.pools.PoolSettings;
 import dev.pools.PoolStats;
 import dev.pools.Setting;
-import dev.pools.spi.ManagedPool;
+import dev.pools.control.ManagedPool;
 import java.time.Duration;
 import java.util.Set;
 import org.apache.catalina.startup.Tomcat;

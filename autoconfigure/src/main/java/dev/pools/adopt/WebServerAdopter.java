@@ -1,6 +1,6 @@
 package dev.pools.adopt;
 
-import dev.pools.spi.ManagedPool;
+import dev.pools.control.ManagedPool;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.web.context.WebServerApplicationContext;
 import org.springframework.boot.web.embedded.jetty.JettyWebServer;

@@ -4,7 +4,7 @@ import dev.pools.Finding;
 import dev.pools.PoolChange;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSettings;
-import dev.pools.spi.SettingValues;
+import dev.pools.settings.SettingValues;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

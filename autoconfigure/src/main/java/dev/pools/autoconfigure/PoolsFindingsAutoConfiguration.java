@@ -4,7 +4,7 @@ import dev.pools.actuate.PoolsHealth;
 import dev.pools.diagnosis.Findings;
 import dev.pools.diagnosis.Thresholds;
 import dev.pools.diagnosis.WorkerSampler;
-import dev.pools.spi.PoolEvents;
+import dev.pools.spring.lifecycle.EventDispatcher;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -19,7 +19,7 @@ import org.springframework.context.annotation.Configuration;
 public final class PoolsFindingsAutoConfiguration {
 
     @Bean
-    Findings poolFindings(Thresholds thresholds, WorkerSampler sampler, PoolEvents events) {
+    Findings poolFindings(Thresholds thresholds, WorkerSampler sampler, EventDispatcher events) {
         return new Findings(thresholds, sampler, events);
     }
 

@@ -1,10 +1,10 @@
 package dev.pools.autoconfigure;
 
 import dev.pools.PoolRegistry;
+import dev.pools.control.ReloadStatus;
 import dev.pools.diagnosis.Findings;
 import dev.pools.metrics.PoolMeters;
 import dev.pools.metrics.PrometheusHistograms;
-import dev.pools.spi.ReloadStatus;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;

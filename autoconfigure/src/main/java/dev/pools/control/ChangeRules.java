@@ -7,14 +7,13 @@ import static dev.pools.Setting.REJECTION_HANDLER;
 import static dev.pools.Setting.REJECTION_POLICY;
 import static dev.pools.Setting.TYPE;
 import static dev.pools.Setting.WORKLOAD;
-import static dev.pools.spi.SettingValues.printable;
+import static dev.pools.settings.SettingValues.printable;
 
 import dev.pools.ChangeRequest;
 import dev.pools.PoolSettings;
 import dev.pools.PoolType;
 import dev.pools.Setting;
-import dev.pools.spi.ManagedPool;
-import dev.pools.spi.SettingsRules;
+import dev.pools.settings.SettingsRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,20 +6,19 @@ import static dev.pools.Setting.MAX_SIZE;
 import dev.pools.ChangeRequest;
 import dev.pools.PoolChange;
 import dev.pools.PoolChange.Source;
+import dev.pools.PoolEvent;
 import dev.pools.PoolSettings;
 import dev.pools.PoolSnapshot;
 import dev.pools.PoolSnapshot.Origin;
 import dev.pools.PoolStats;
 import dev.pools.Setting;
-import dev.pools.engine.PoolEngine;
-import dev.pools.spi.ConfiguredPool;
-import dev.pools.spi.ManagedPool;
-import dev.pools.spi.PoolEvents;
+import dev.pools.settings.ConfiguredPool;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +46,13 @@ final class ControlledPool {
     /** Whether the override of max-size, if there is one, was asked for and did not merely follow core-size. */
     private boolean maxSizeRequested;
 
-    ControlledPool(String name, ManagedPool pool, ConfiguredPool configured, PoolEvents events, Clock clock) {
+    ControlledPool(String name, ManagedPool pool, ConfiguredPool configured, Consumer<PoolEvent> events, Clock clock) {
         this.name = name;
         this.pool = pool;
         this.rules = new ChangeRules(name, pool);
         this.journal = new Journal(events);
         this.clock = clock;
-        this.origin = pool instanceof PoolEngine ? Origin.CONFIGURED : Origin.ADOPTED;
+        this.origin = pool instanceof EnginePool ? Origin.CONFIGURED : Origin.ADOPTED;
         this.configured = configured;
         this.baseline = configured.settings();
     }
@@ -93,7 +92,7 @@ final class ControlledPool {
     }
 
     synchronized PoolChange change(ChangeRequest request) {
-        if (pool instanceof PoolEngine engine && engine.pool().isShutdown()) {
+        if (pool instanceof EnginePool own && own.engine().pool().isShutdown()) {
             throw new IllegalStateException(rules.refusal(request, "it has been shut down"));
         }
         boolean maxSizeGiven = configured.maxSizeGiven() || (overrides.has(MAX_SIZE) && maxSizeRequested);
@@ -156,9 +155,9 @@ final class ControlledPool {
     }
 
     synchronized void adapt(int threads, String reason) {
-        if (pool instanceof PoolEngine engine) {
+        if (pool instanceof EnginePool own) {
             PoolSettings before = sizes(pool.stats());
-            engine.adaptTo(threads);
+            own.engine().adaptTo(threads);
             PoolSettings after = sizes(pool.stats());
             if (!after.equals(before)) {
                 journal.add(describe(before, after, new Cause(Source.ADAPTIVE, null, reason), List.of()));

@@ -11,12 +11,9 @@ import dev.pools.PoolSnapshot;
 import dev.pools.WorkerSnapshot;
 import dev.pools.engine.Collaborators;
 import dev.pools.engine.Engines;
-import dev.pools.engine.PoolEngine;
-import dev.pools.spi.ConfiguredPool;
-import dev.pools.spi.ManagedPool;
-import dev.pools.spi.PoolEvents;
-import dev.pools.spi.SettingValues;
-import dev.pools.spi.SettingsRules;
+import dev.pools.settings.ConfiguredPool;
+import dev.pools.settings.SettingValues;
+import dev.pools.settings.SettingsRules;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,6 +28,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +42,7 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     private final Engines engines;
     private final CollaboratorSource collaborators;
     private final Function<Executor, ManagedPool> foreignPools;
-    private final PoolEvents events;
+    private final Consumer<PoolEvent> events;
     private final Clock clock;
     private volatile boolean started;
     private boolean stopped;
@@ -54,7 +52,7 @@ public final class DefaultPoolRegistry implements PoolRegistry {
             Engines engines,
             CollaboratorSource collaborators,
             Function<Executor, ManagedPool> foreignPools,
-            PoolEvents events,
+            Consumer<PoolEvent> events,
             Clock clock) {
         this.engines = engines;
         this.collaborators = collaborators;
@@ -92,7 +90,7 @@ public final class DefaultPoolRegistry implements PoolRegistry {
             join(added, true);
         } catch (RuntimeException | Error failure) {
             for (ControlledPool pool : added) {
-                engines.discard((PoolEngine) pool.managed());
+                engines.discard(((EnginePool) pool.managed()).engine());
             }
             throw failure;
         }
@@ -104,7 +102,8 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     private ControlledPool create(String name, ConfiguredPool configured) {
         Collaborators given = collaborators.forPool(
                 name, configured.settings(), change -> find(name).set(change));
-        return new ControlledPool(name, engines.create(name, configured.settings(), given), configured, events, clock);
+        return new ControlledPool(
+                name, new EnginePool(engines.create(name, configured.settings(), given)), configured, events, clock);
     }
 
     /** Adds all of these or none. Our own pools and the adopted ones each have the limit to themselves. */
@@ -128,25 +127,26 @@ public final class DefaultPoolRegistry implements PoolRegistry {
         }
         for (ControlledPool pool : newcomers) {
             pools.put(pool.name(), pool);
-            events.publish(new PoolEvent.Added(pool.name()));
+            events.accept(new PoolEvent.Added(pool.name()));
         }
     }
 
     /** Prestarts the threads of the pools that ask for it, now that every bean can be made. */
-    void start() {
+    public void start() {
         started = true;
         prestart(pools.values());
     }
 
     /** Refuses new pools from now on: the drain would miss them, and their threads would keep the JVM up. */
-    synchronized void stop() {
+    public synchronized void stop() {
         stopped = true;
     }
 
     private static void prestart(Iterable<ControlledPool> pools) {
         for (ControlledPool pool : pools) {
-            if (pool.managed() instanceof PoolEngine engine && engine.settings().get(PRESTART_CORE_THREADS)) {
-                ((ThreadPoolExecutor) engine.pool()).prestartAllCoreThreads();
+            if (pool.managed() instanceof EnginePool own
+                    && own.engine().settings().get(PRESTART_CORE_THREADS)) {
+                ((ThreadPoolExecutor) own.engine().pool()).prestartAllCoreThreads();
             }
         }
     }
@@ -183,8 +183,8 @@ public final class DefaultPoolRegistry implements PoolRegistry {
 
     @Override
     public Pool pool(String name) {
-        if (find(name).managed() instanceof PoolEngine engine) {
-            return engine.pool();
+        if (find(name).managed() instanceof EnginePool own) {
+            return own.engine().pool();
         }
         throw new IllegalArgumentException(
                 "Pool '" + name + "' is adopted, not configured under pools.*. Use the executor itself.");
@@ -232,6 +232,6 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     }
 
     private static boolean isOurs(ControlledPool pool) {
-        return pool.managed() instanceof PoolEngine;
+        return pool.managed() instanceof EnginePool;
     }
 }

@@ -3,11 +3,11 @@ package dev.pools.control;
 import dev.pools.PoolChange;
 import dev.pools.PoolEvent;
 import dev.pools.PoolRegistry;
-import dev.pools.spi.PoolEvents;
-import dev.pools.spi.SettingValues;
+import dev.pools.settings.SettingValues;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -23,9 +23,9 @@ final class Journal {
     private static final Pattern CONTROL_CHARACTERS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private final List<PoolChange> newestFirst = new ArrayList<>();
-    private final PoolEvents events;
+    private final Consumer<PoolEvent> events;
 
-    Journal(PoolEvents events) {
+    Journal(Consumer<PoolEvent> events) {
         this.events = events;
     }
 
@@ -37,7 +37,7 @@ final class Journal {
             LOG.debug(line(change));
         }
         if (!change.after().isEmpty()) {
-            events.publish(new PoolEvent.Changed(change));
+            events.accept(new PoolEvent.Changed(change));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.pools.control;
 
 import dev.pools.PoolSnapshot;
-import dev.pools.spi.TickListener;
+import dev.pools.history.TickListener;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pools.Outcome;
 import dev.pools.PoolStats;
 import dev.pools.TaskStats;
-import dev.pools.spi.TaskCounts;
+import dev.pools.history.TaskCounts;
 
 /**
  * A pool's running totals at one tick, or the difference between two ticks.

@@ -6,12 +6,12 @@ import dev.pools.Finding;
 import dev.pools.Finding.Kind;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSnapshot;
-import dev.pools.spi.PoolEvents;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +26,15 @@ final class Diagnosis {
     private final String pool;
     private final Thresholds thresholds;
     private final WorkerSampler sampler;
-    private final PoolEvents events;
+    private final Consumer<PoolEvent> events;
     private final Trend trend;
     private final Map<Kind, Finding> open = new EnumMap<>(Kind.class);
     private final Map<Kind, Double> lastSeen = new EnumMap<>(Kind.class);
     private volatile List<Finding> published = List.of();
     private @Nullable SizeAdvice advice;
 
-    Diagnosis(double now, PoolSnapshot first, Thresholds thresholds, WorkerSampler sampler, PoolEvents events) {
+    Diagnosis(
+            double now, PoolSnapshot first, Thresholds thresholds, WorkerSampler sampler, Consumer<PoolEvent> events) {
         this.pool = first.name();
         this.thresholds = thresholds;
         this.sampler = sampler;
@@ -87,7 +88,7 @@ final class Diagnosis {
         } else {
             log.warn(headline + " " + finding.advice());
         }
-        events.publish(new PoolEvent.FindingOpened(pool, finding));
+        events.accept(new PoolEvent.FindingOpened(pool, finding));
     }
 
     private void close(Finding finding) {
@@ -95,6 +96,6 @@ final class Diagnosis {
         published = List.copyOf(open.values());
         log.info("Pool '" + pool + "' " + finding.kind() + ": cleared after "
                 + Figures.time(Duration.between(finding.since(), Instant.now())) + ".");
-        events.publish(new PoolEvent.FindingClosed(pool, finding));
+        events.accept(new PoolEvent.FindingClosed(pool, finding));
     }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pools.Finding;
 import dev.pools.Finding.Kind;
+import dev.pools.PoolEvent;
 import dev.pools.PoolSnapshot;
-import dev.pools.spi.PoolEvents;
-import dev.pools.spi.TickListener;
+import dev.pools.history.TickListener;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,16 +14,17 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one evaluator: what is wrong with each pool, and what size its load calls for. It changes nothing. */
 public final class Findings implements TickListener {
     private final Thresholds thresholds;
     private final WorkerSampler sampler;
-    private final PoolEvents events;
+    private final Consumer<PoolEvent> events;
     private final Map<String, Diagnosis> diagnoses = new ConcurrentHashMap<>();
 
-    public Findings(Thresholds thresholds, WorkerSampler sampler, PoolEvents events) {
+    public Findings(Thresholds thresholds, WorkerSampler sampler, Consumer<PoolEvent> events) {
         this.thresholds = thresholds;
         this.sampler = sampler;
         this.events = events;

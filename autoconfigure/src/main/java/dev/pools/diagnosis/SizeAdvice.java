@@ -2,7 +2,7 @@ package dev.pools.diagnosis;
 
 import static dev.pools.diagnosis.Figures.figure;
 
-import dev.pools.sizing.Formulas;
+import dev.pools.settings.Formulas;
 import dev.pools.sizing.LittlesLaw;
 import org.jspecify.annotations.Nullable;
 

@@ -8,7 +8,7 @@ import dev.pools.PoolStats;
 import dev.pools.PoolType;
 import dev.pools.Setting;
 import dev.pools.TaskStats;
-import dev.pools.spi.SettingsRules;
+import dev.pools.settings.SettingsRules;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import dev.pools.PoolRegistry;
 import dev.pools.PoolSnapshot;
 import dev.pools.TaskStats;
 import dev.pools.WorkerSnapshot;
-import dev.pools.spi.TickListener;
+import dev.pools.history.TickListener;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Iterator;

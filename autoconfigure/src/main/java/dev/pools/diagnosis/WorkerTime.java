@@ -1,7 +1,7 @@
 package dev.pools.diagnosis;
 
 import dev.pools.WorkerSnapshot;
-import dev.pools.spi.WorkerCensus;
+import dev.pools.history.WorkerCensus;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;

@@ -9,15 +9,12 @@ import dev.pools.Pool;
 import dev.pools.PoolSettings;
 import dev.pools.PoolStats;
 import dev.pools.PoolType;
-import dev.pools.QueueType;
-import dev.pools.Setting;
 import dev.pools.WorkerSnapshot;
-import dev.pools.spi.ManagedPool;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Assembles a pool, and is the handle by which the registry changes it. */
-public final class PoolEngine implements ManagedPool {
+public final class PoolEngine {
 
     final StandardPool standard;
     private final Pool pool;
@@ -44,32 +41,18 @@ public final class PoolEngine implements ManagedPool {
         return pool;
     }
 
-    @Override
     public PoolSettings settings() {
         return standard.settings();
     }
 
-    @Override
     public PoolStats stats() {
         return standard.stats();
     }
 
-    @Override
     public List<WorkerSnapshot> workers() {
         return Readings.workers(standard.crew);
     }
 
-    @Override
-    public @Nullable String whyFixed(Setting<?> setting) {
-        QueueType type = settings().get(QUEUE_TYPE);
-        if (setting != QUEUE_CAPACITY || (type != QueueType.ARRAY && type != QueueType.SYNCHRONOUS)) {
-            return null;
-        }
-        return (type == QueueType.ARRAY ? "an array queue is allocated once" : "a synchronous queue holds no tasks")
-                + "; use queue-type resizable to change the capacity live";
-    }
-
-    @Override
     public void apply(PoolSettings target) {
         standard.retune(Tuning.of(standard.name(), target, standard.getCorePoolSize()));
     }

@@ -53,7 +53,10 @@ final class Readings {
                 Duration.ofNanos(backlog.oldestWaitNanos(now)),
                 Duration.ofNanos(oldestRunning),
                 backlog.store.peak.recent(now, backlog.store::size),
-                backlog.idle.activePeak(now));
+                backlog.idle.activePeak(now),
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     static List<WorkerSnapshot> workers(Crew crew) {
@@ -61,7 +64,7 @@ final class Readings {
         return crew.workers().stream()
                 .map(worker -> {
                     long age = worker.runningFor(now);
-                    return new WorkerSnapshot(worker.thread, age < 0 ? null : Duration.ofNanos(age));
+                    return new WorkerSnapshot(worker.thread, age < 0 ? null : Duration.ofNanos(age), null, null);
                 })
                 .toList();
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pools.PoolRegistry;
-import dev.pools.config.Reloader;
+import dev.pools.spring.reload.Reloader;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;

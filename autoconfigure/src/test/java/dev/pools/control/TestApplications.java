@@ -33,8 +33,8 @@ public final class TestApplications {
     }
 
     @EnableAutoConfiguration
-    static class Everything {}
+    public static class Everything {}
 
     @ImportAutoConfiguration({PoolsAutoConfiguration.class, PoolsAdoptAutoConfiguration.class})
-    static class Pools {}
+    public static class Pools {}
 }

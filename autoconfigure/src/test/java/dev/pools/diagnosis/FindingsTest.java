@@ -186,7 +186,7 @@ class FindingsTest {
 
         @Test
         void isTheProcessorsWhenTasksThatHardlyBlockSlowDown() {
-            pool.workers = List.of(new WorkerSnapshot(Thread.currentThread(), Duration.ZERO));
+            pool.workers = List.of(new WorkerSnapshot(Thread.currentThread(), Duration.ZERO, "Task", null));
             pool.ticks(30).runSeconds = 0.1;
 
             assertThat(pool.waiting(40, 2500).ticks(11).finding(SATURATED).advice())

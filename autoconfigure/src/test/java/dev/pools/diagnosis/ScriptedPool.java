@@ -122,7 +122,17 @@ final class ScriptedPool {
                 adopted
                         ? null
                         : new TaskStats(
-                                Map.copyOf(outcomes), timing, timing, ready, oldestWaiting, oldestRunning, 0, 0));
+                                Map.copyOf(outcomes),
+                                timing,
+                                timing,
+                                ready,
+                                oldestWaiting,
+                                oldestRunning,
+                                0,
+                                0,
+                                List.of(),
+                                List.of(),
+                                List.of()));
         PoolSettings all = settings.with(Setting.MAX_SIZE, maxSize);
         all = capacity == null ? all : all.with(Setting.QUEUE_CAPACITY, capacity);
         PoolSnapshot.Origin origin = adopted ? PoolSnapshot.Origin.ADOPTED : PoolSnapshot.Origin.CONFIGURED;

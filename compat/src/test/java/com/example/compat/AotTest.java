@@ -39,7 +39,7 @@ class AotTest extends WebContract {
                 .contains(
                         "dev/pools/actuate/page/",
                         "dev.pools.actuate.PoolsWebExtension",
-                        "dev.pools.config.InvalidPoolsFailureAnalyzer",
+                        "dev.pools.spring.binding.InvalidPoolsFailureAnalyzer",
                         "dev.pools.engine.StandardPool",
                         "org.slf4j.MDC");
     }

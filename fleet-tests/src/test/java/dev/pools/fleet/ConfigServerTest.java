@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pools.Pool;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSettings;
-import dev.pools.spi.ReloadStatus;
+import dev.pools.control.ReloadStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

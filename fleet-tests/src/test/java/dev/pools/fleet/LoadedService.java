@@ -2,7 +2,7 @@ package dev.pools.fleet;
 
 import dev.pools.Pool;
 import dev.pools.PoolEvent;
-import dev.pools.spi.ReloadStatus;
+import dev.pools.control.ReloadStatus;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pools.Pool;
+import dev.pools.control.ReloadStatus;
 import dev.pools.fleet.Instance.Report;
-import dev.pools.spi.ReloadStatus;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.limit.Gradient2Limit;
 import com.netflix.concurrency.limits.limit.VegasLimit;
 import com.netflix.concurrency.limits.limit.WindowedLimit;
-import dev.pools.sizing.Formulas;
+import dev.pools.settings.Formulas;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,7 @@ import static dev.pools.Setting.CORE_SIZE;
 
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSettings;
-import dev.pools.config.Reloader;
+import dev.pools.spring.reload.Reloader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;

@@ -1,5 +1,0 @@
-/** The {@code Environment} in, validated settings out. */
-@NullMarked
-package dev.pools.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,128 @@
+package dev.pools.settings;
+
+import dev.pools.PoolChange;
+import dev.pools.PoolSettings;
+import dev.pools.RejectionPolicy;
+import dev.pools.Setting;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.convert.ApplicationConversionService;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.convert.ConversionException;
+
+/** Reads keys and values as people write them, in a file or in a request. */
+public final class SettingValues {
+
+    private static final int LONGEST_VALUE = 1_000;
+    private static final int LONGEST_QUOTE = 120;
+    private static final Map<String, Setting<?>> BY_UNIFORM_KEY = byUniformKey();
+
+    private SettingValues() {}
+
+    /** Returns the setting that a key names, in any case and with any separators. */
+    public static Optional<Setting<?>> find(String key) {
+        return Optional.ofNullable(BY_UNIFORM_KEY.get(uniform(key)));
+    }
+
+    /** Returns the form in which all spellings of a key or a name are equal. */
+    public static String uniform(String spelling) {
+        return spelling.replace("-", "").replace("_", "").replace(".", "").toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns a sentence that refuses a key and offers the nearest valid one. */
+    public static String unknownKey(String key) {
+        return "'" + printable(key) + "' is not a setting. " + KeyNames.advice(key);
+    }
+
+    /**
+     * Converts text to the setting's type. Whether the value is allowed is for {@link SettingsRules} to say.
+     *
+     * @throws IllegalArgumentException if the text is not of that type
+     */
+    public static PoolSettings parse(Setting<?> setting, String text) {
+        try {
+            if (text.length() <= LONGEST_VALUE && !text.isBlank()) {
+                return convert(setting, text.strip());
+            }
+        } catch (ConversionException | IllegalArgumentException e) {
+            // Boot's text names converters and classes; ours names the fix.
+        }
+        String fix = text.startsWith("\"") || text.startsWith("'") ? "remove the quotes" : "use " + expected(setting);
+        throw new IllegalArgumentException(setting + " cannot be '" + printable(text) + "': " + fix + ".");
+    }
+
+    /** Returns somebody's text as one short line, safe to quote in a message or a log. */
+    public static String printable(@Nullable Object value) {
+        String text = String.valueOf(value);
+        String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return shown.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
+    }
+
+    /** Returns a change's old and new values, such as {@code core-size 4 to 8, max-size 8 to 16}. */
+    public static String changed(PoolChange change) {
+        StringJoiner values = new StringJoiner(", ").setEmptyValue("no value changed");
+        for (Setting<?> key : change.after().keys()) {
+            Object before = change.before().has(key) ? change.before().get(key) : "unset";
+            values.add(key + " " + before + " to " + change.after().get(key));
+        }
+        return values.toString();
+    }
+
+    private static Map<String, Setting<?>> byUniformKey() {
+        Map<String, Setting<?>> settings = new HashMap<>();
+        for (Setting<?> setting : Setting.all()) {
+            settings.put(uniform(setting.key()), setting);
+        }
+        return Map.copyOf(settings);
+    }
+
+    private static <T> PoolSettings convert(Setting<T> setting, String text) {
+        Class<T> type = setting.type();
+        if (type == Duration.class) {
+            // YAML reads a bare `off` as false.
+            boolean off = canBeOff(setting) && (text.equalsIgnoreCase("off") || text.equalsIgnoreCase("false"));
+            Duration duration = off ? Duration.ZERO : DurationStyle.detectAndParse(text, ChronoUnit.SECONDS);
+            return PoolSettings.of(setting, type.cast(duration));
+        }
+        String spelled = type == RejectionPolicy.class ? text.replaceFirst("(?i)(?<=.)policy$", "") : text;
+        T value = ApplicationConversionService.getSharedInstance().convert(spelled, type);
+        if (value == null) {
+            throw new IllegalArgumentException("no value");
+        }
+        return PoolSettings.of(setting, value);
+    }
+
+    private static boolean canBeOff(Setting<?> setting) {
+        return setting == Setting.QUEUE_TIMEOUT || setting == Setting.RUN_TIMEOUT;
+    }
+
+    private static String expected(Setting<?> setting) {
+        Class<?> type = setting.type();
+        if (type.isEnum()) {
+            return Arrays.stream(type.getEnumConstants())
+                    .map(Object::toString)
+                    .collect(Collectors.joining(", ", "one of ", ""));
+        }
+        if (type == Duration.class) {
+            return "a duration such as 500ms, 30s, 5m or PT1M" + (canBeOff(setting) ? ", or off" : "");
+        }
+        if (setting == Setting.QUEUE_CAPACITY) {
+            return "a whole number up to " + SettingsRules.MAX_QUEUE_CAPACITY + "; there is no unbounded queue";
+        }
+        if (type == Integer.class) {
+            return "a whole number such as 8";
+        }
+        if (type == Double.class) {
+            return "a number with a decimal point, such as 0.9";
+        }
+        return type == Boolean.class ? "true or false" : "a short name";
+    }
+}

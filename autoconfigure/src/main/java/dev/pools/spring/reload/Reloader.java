@@ -1,0 +1,171 @@
+package dev.pools.spring.reload;
+
+import dev.pools.control.ReloadStatus;
+import dev.pools.settings.ConfiguredPool;
+import dev.pools.spring.binding.PoolsBinder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/** Binds {@code pools.*} afresh, on request or at an interval, and hands over all of it or none. */
+public final class Reloader implements ReloadStatus, SmartInitializingSingleton, AutoCloseable {
+
+    private static final Log LOG = LogFactory.getLog(Reloader.class);
+    private static final Duration MIN_INTERVAL = Duration.ofMillis(100);
+    /** How long a change must stand, so that a file is not taken while it is being written. */
+    private static final Duration SETTLE = Duration.ofMillis(200);
+    /** How many reloads in a row may find it still changing before that counts as a failure. */
+    private static final int MOST_UNSETTLED = 5;
+
+    /** How SnakeYAML, which the application need not have, marks a place in a file. */
+    private static final Pattern YAML_MARK = Pattern.compile("(?m)^ in '\\w+', (line \\d+, column \\d+):$");
+
+    private final ConfigurableEnvironment environment;
+    private final Duration interval;
+    private final Consumer<Map<String, ConfiguredPool>> registry;
+    private final ScheduledExecutorService poller;
+    private final AtomicLong successes = new AtomicLong();
+    private final AtomicLong failures = new AtomicLong();
+
+    private Reading lastGood;
+    private int unsettled;
+    private volatile @Nullable Failure failure;
+
+    /** Creates a reloader that also reads the files again at this interval, unless it is zero. */
+    public Reloader(
+            ConfigurableEnvironment environment, Duration interval, Consumer<Map<String, ConfiguredPool>> registry) {
+        if (!interval.isZero() && interval.compareTo(MIN_INTERVAL) < 0) {
+            throw new IllegalArgumentException(
+                    "management.pools.reload-interval is " + interval + ". Use 100ms or more, or 0 for off.");
+        }
+        this.environment = environment;
+        this.interval = interval;
+        this.registry = registry;
+        // Only a reading of the files is compared with the one before.
+        this.lastGood = interval.isZero() ? new Reading(Map.of(), Set.of()) : Reading.of(environment);
+        CustomizableThreadFactory threads = new CustomizableThreadFactory("pools-reload-");
+        threads.setDaemon(true);
+        this.poller = new ScheduledThreadPoolExecutor(1, threads);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A reload reports its own failures.
+    public void afterSingletonsInstantiated() {
+        if (!interval.isZero()) {
+            long nanos = TimeUnit.NANOSECONDS.convert(interval);
+            poller.scheduleWithFixedDelay(this::reload, nanos, nanos, TimeUnit.NANOSECONDS);
+        }
+    }
+
+    /** Takes up the configuration as it stands, or keeps the last good one. */
+    public synchronized void reload() {
+        try {
+            Reading reading = interval.isZero() ? Reading.of(environment) : readFiles();
+            if (reading != null) {
+                registry.accept(reading.pools());
+                lastGood = reading;
+                unsettled = 0;
+                succeeded();
+            } else if (++unsettled >= MOST_UNSETTLED) {
+                throw new IllegalStateException(
+                        "A value under pools.* never reads the same twice. If it holds a ${random.*}, remove that.");
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        } catch (Throwable refused) {
+            failed(refused);
+        }
+    }
+
+    /** Returns null while the files are still changing. */
+    private @Nullable Reading readFiles() throws InterruptedException {
+        Reading reading = Reading.of(ConfigFiles.reread(environment));
+        if (reading.pools().equals(lastGood.pools())) {
+            return reading;
+        }
+        Set<String> lost = new TreeSet<>(lastGood.files());
+        lost.removeAll(reading.files());
+        if (!lost.isEmpty()) {
+            throw new IllegalStateException(
+                    "Missing, empty or no longer imported: " + String.join(", ", lost) + ". Restore it, or restart.");
+        }
+        Thread.sleep(SETTLE.toMillis());
+        return reading.equals(Reading.of(ConfigFiles.reread(environment))) ? reading : null;
+    }
+
+    private void succeeded() {
+        if (failure != null) {
+            LOG.info("The configuration of the pools is good again");
+        }
+        failure = null;
+        successes.incrementAndGet();
+    }
+
+    private void failed(Throwable cause) {
+        String message = describe(cause);
+        Failure previous = failure;
+        if (previous == null || !previous.message().equals(message)) {
+            failure = new Failure(Instant.now(), message);
+            LOG.warn("The pools keep their last good settings, because a reload failed: " + message);
+        }
+        failures.incrementAndGet();
+    }
+
+    private static String describe(Throwable failure) {
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+        String message = failure.getMessage() + (cause.equals(failure) ? "" : ": " + cause.getMessage());
+        // The YAML parser quotes the text at a mistake, which may be any password in the file.
+        List<String> places = YAML_MARK
+                .matcher(message)
+                .results()
+                .map(mark -> mark.group(1))
+                .distinct()
+                .toList();
+        return places.isEmpty()
+                ? message.replaceAll("[\\s\\p{Cc}]+", " ").strip()
+                : "A config file is not valid YAML. Look at " + String.join(" and at ", places) + ".";
+    }
+
+    @Override
+    public long successes() {
+        return successes.get();
+    }
+
+    @Override
+    public long failures() {
+        return failures.get();
+    }
+
+    @Override
+    public @Nullable Failure failure() {
+        return failure;
+    }
+
+    @Override
+    public void close() {
+        poller.shutdownNow();
+    }
+
+    private record Reading(Map<String, ConfiguredPool> pools, Set<String> files) {
+
+        static Reading of(ConfigurableEnvironment environment) {
+            return new Reading(PoolsBinder.bind(environment), ConfigFiles.names(environment));
+        }
+    }
+}
