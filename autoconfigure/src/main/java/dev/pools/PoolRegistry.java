@@ -27,6 +27,12 @@ public interface PoolRegistry {
     /** Returns a pool's workers; none for an adopted pool, whose threads cannot be told from others. */
     List<WorkerSnapshot> workers(String name);
 
+    /** Counts a pool's queued tasks by name and by tenant. Unlike a snapshot, it takes a pass over the queue. */
+    QueuedTasks queuedTasks(String name);
+
+    /** Returns the tasks, in any pool, for which this pool's workers wait. It may take a pass over every queue. */
+    List<AwaitedTask> awaitedTasks(String name);
+
     /**
      * Overrides settings of a running pool, all or nothing. Settings that the request leaves out stay as they are.
      *

@@ -39,6 +39,15 @@ public final class Setting<T> {
     public static final Setting<Duration> STUCK_AFTER = live("stuck-after", Duration.class);
     public static final Setting<Boolean> PROPAGATE_CONTEXT = fixed("propagate-context", Boolean.class);
 
+    /** Zero is off. */
+    public static final Setting<Duration> DEADLINE = live("deadline", Duration.class);
+
+    public static final Setting<Boolean> FAIR = live("fair", Boolean.class);
+    public static final Setting<Double> MAX_SHARE = live("max-share", Double.class);
+    public static final Setting<String> TENANT_KEY = live("tenant-key", String.class);
+    public static final Setting<FailureLogging> LOG_FAILURES = live("log-failures", FailureLogging.class);
+    public static final Setting<Boolean> AWAIT_TERMINATION = fixed("await-termination", Boolean.class);
+
     private static final List<Setting<?>> ALL = List.of(
             TYPE,
             CORE_SIZE,
@@ -62,7 +71,13 @@ public final class Setting<T> {
             QUEUE_TIMEOUT,
             RUN_TIMEOUT,
             STUCK_AFTER,
-            PROPAGATE_CONTEXT);
+            PROPAGATE_CONTEXT,
+            DEADLINE,
+            FAIR,
+            MAX_SHARE,
+            TENANT_KEY,
+            LOG_FAILURES,
+            AWAIT_TERMINATION);
 
     private final String key;
     private final String camelCaseKey;

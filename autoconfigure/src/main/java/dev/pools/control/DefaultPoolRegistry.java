@@ -2,12 +2,14 @@ package dev.pools.control;
 
 import static dev.pools.Setting.PRESTART_CORE_THREADS;
 
+import dev.pools.AwaitedTask;
 import dev.pools.ChangeRequest;
 import dev.pools.Pool;
 import dev.pools.PoolChange;
 import dev.pools.PoolEvent;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSnapshot;
+import dev.pools.QueuedTasks;
 import dev.pools.WorkerSnapshot;
 import dev.pools.engine.Collaborators;
 import dev.pools.engine.Engines;
@@ -205,6 +207,16 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     @Override
     public List<WorkerSnapshot> workers(String name) {
         return find(name).managed().workers();
+    }
+
+    @Override
+    public QueuedTasks queuedTasks(String name) {
+        return find(name).managed().queuedTasks();
+    }
+
+    @Override
+    public List<AwaitedTask> awaitedTasks(String name) {
+        return find(name).managed() instanceof EnginePool own ? engines.awaitedBy(own.engine()) : List.of();
     }
 
     @Override

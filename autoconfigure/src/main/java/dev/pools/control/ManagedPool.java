@@ -2,9 +2,11 @@ package dev.pools.control;
 
 import dev.pools.PoolSettings;
 import dev.pools.PoolStats;
+import dev.pools.QueuedTasks;
 import dev.pools.Setting;
 import dev.pools.WorkerSnapshot;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the registry needs of a pool, whether it is ours or adopted. */
@@ -16,6 +18,10 @@ public interface ManagedPool {
     PoolStats stats();
 
     List<WorkerSnapshot> workers();
+
+    default QueuedTasks queuedTasks() {
+        return new QueuedTasks(Map.of(), Map.of());
+    }
 
     /** Returns why this pool cannot change a live setting, or null if it can. */
     @Nullable

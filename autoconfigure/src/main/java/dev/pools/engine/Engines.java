@@ -1,7 +1,9 @@
 package dev.pools.engine;
 
+import dev.pools.AwaitedTask;
 import dev.pools.PoolSettings;
 import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,11 @@ public final class Engines {
     /** Lets every pool finish its work, stops them all, and gives up on what is left at the deadline. */
     public void drain(Duration deadline) {
         new Drain(pools.stream().filter(pool -> !pool.isTerminated()).toList(), deadline).run();
+    }
+
+    /** Returns the tasks, in any pool, for which one pool's workers wait. */
+    public List<AwaitedTask> awaitedBy(PoolEngine engine) {
+        return List.of();
     }
 
     /** Counts the task that the calling worker is running as failed, though it will return normally. */

@@ -16,6 +16,7 @@ import static dev.pools.Setting.THREAD_PRIORITY;
 import static dev.pools.Setting.TYPE;
 import static dev.pools.Setting.WORKLOAD;
 
+import dev.pools.FailureLogging;
 import dev.pools.Growth;
 import dev.pools.PoolSettings;
 import dev.pools.PoolType;
@@ -45,7 +46,12 @@ public final class Inheritance {
             .with(Setting.QUEUE_TIMEOUT, Duration.ZERO)
             .with(Setting.RUN_TIMEOUT, Duration.ZERO)
             .with(Setting.STUCK_AFTER, Duration.ofMinutes(5))
-            .with(Setting.PROPAGATE_CONTEXT, false);
+            .with(Setting.PROPAGATE_CONTEXT, false)
+            .with(Setting.DEADLINE, Duration.ZERO)
+            .with(Setting.FAIR, false)
+            .with(Setting.MAX_SHARE, 1.0)
+            .with(Setting.LOG_FAILURES, FailureLogging.FIRST)
+            .with(Setting.AWAIT_TERMINATION, true);
 
     /** Pairs of keys that answer the same question. */
     private static final Map<Setting<?>, Setting<?>> RIVALS = Map.of(

@@ -101,7 +101,7 @@ public final class SettingValues {
     }
 
     private static boolean canBeOff(Setting<?> setting) {
-        return setting == Setting.QUEUE_TIMEOUT || setting == Setting.RUN_TIMEOUT;
+        return setting == Setting.QUEUE_TIMEOUT || setting == Setting.RUN_TIMEOUT || setting == Setting.DEADLINE;
     }
 
     private static String expected(Setting<?> setting) {

@@ -6,8 +6,11 @@ import static dev.pools.Setting.BLOCKING_COEFFICIENT;
 import static dev.pools.Setting.BLOCK_TIMEOUT;
 import static dev.pools.Setting.CORE_SIZE;
 import static dev.pools.Setting.DAEMON;
+import static dev.pools.Setting.DEADLINE;
+import static dev.pools.Setting.FAIR;
 import static dev.pools.Setting.GROWTH;
 import static dev.pools.Setting.KEEP_ALIVE;
+import static dev.pools.Setting.MAX_SHARE;
 import static dev.pools.Setting.MAX_SIZE;
 import static dev.pools.Setting.QUEUE_CAPACITY;
 import static dev.pools.Setting.QUEUE_TIMEOUT;
@@ -101,7 +104,9 @@ public final class SettingsRules {
                 0.0,
                 Math.nextDown(1.0),
                 "use the share of its time that a task waits, from 0 to below 1, such as 0.9");
-        for (Setting<Duration> time : List.of(KEEP_ALIVE, BLOCK_TIMEOUT, QUEUE_TIMEOUT, RUN_TIMEOUT, STUCK_AFTER)) {
+        between(MAX_SHARE, Double.MIN_VALUE, 1.0, "use a share of the threads above 0 and up to 1, such as 0.75");
+        for (Setting<Duration> time :
+                List.of(KEEP_ALIVE, BLOCK_TIMEOUT, QUEUE_TIMEOUT, RUN_TIMEOUT, STUCK_AFTER, DEADLINE)) {
             Duration value = settings.find(time).orElse(Duration.ZERO);
             refuse(time, value.isNegative(), "is negative: use a duration such as 30s");
             refuse(time, value.compareTo(MAX_DURATION) > 0, "is too long: use at most 365d");
@@ -153,11 +158,14 @@ public final class SettingsRules {
         forbid(ADAPTIVE, true, reason);
         forbid(REJECTION_POLICY, RejectionPolicy.CALLER_RUNS, reason);
         forbid(QUEUE_TYPE, QueueType.PRIORITY, reason);
+        forbid(FAIR, true, reason);
+        require(MAX_SHARE, 1.0, reason);
     }
 
     private void checkCached() {
         String reason = "does not suit a cached pool, which has no queue and no core: remove it, or use type standard";
         require(CORE_SIZE, 0, reason);
+        forbid(FAIR, true, reason);
         require(QUEUE_CAPACITY, 0, reason);
         refuse(QUEUE_TYPE, !canHandOff(), reason);
     }
@@ -168,6 +176,9 @@ public final class SettingsRules {
         forbid(QUEUE_CAPACITY, 0, reason + "use at least 1");
         forbid(REJECTION_POLICY, RejectionPolicy.CALLER_RUNS, reason + "use abort or block");
         forbid(GROWTH, Growth.THREADS_FIRST, reason + "remove it and raise core-size");
+        require(DEADLINE, Duration.ZERO, reason + "use queue-timeout");
+        forbid(FAIR, true, reason + "remove it");
+        require(MAX_SHARE, 1.0, reason + "remove it");
     }
 
     private void checkVirtual() {
@@ -202,6 +213,9 @@ public final class SettingsRules {
                     0,
                     "does not suit queue-type " + settings.get(QUEUE_TYPE)
                             + ": use at least 1, or queue-type resizable for hand-off");
+        }
+        if (is(QUEUE_CAPACITY, 0) || is(QUEUE_TYPE, QueueType.SYNCHRONOUS)) {
+            forbid(FAIR, true, "chooses among queued tasks, and this pool has no queue: give it one, or use max-share");
         }
         if (settings.has(REJECTION_HANDLER)) {
             require(

@@ -149,7 +149,8 @@ abstract class WebEndpointContract {
         String everything = """
                 {'coreSize': 3, 'maxSize': 9, 'keepAlive': 'PT5S', 'allowCoreThreadTimeout': true, 'queueCapacity': 7,
                  'rejectionPolicy': 'block', 'blockTimeout': 'PT1S', 'growth': 'threads-first', 'adaptive': true,
-                 'queueTimeout': 'PT2S', 'runTimeout': 'PT3S', 'stuckAfter': 'PT4S'}""";
+                 'queueTimeout': 'PT2S', 'runTimeout': 'PT3S', 'stuckAfter': 'PT4S', 'deadline': 'PT6S', 'fair': true,
+                 'maxShare': 0.5, 'tenantKey': 'customer', 'logFailures': 'all'}""";
 
         JsonNode settings = post("/orders", everything).json().get("settings");
 

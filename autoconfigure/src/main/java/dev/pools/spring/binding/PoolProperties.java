@@ -1,5 +1,6 @@
 package dev.pools.spring.binding;
 
+import dev.pools.FailureLogging;
 import dev.pools.Growth;
 import dev.pools.PoolType;
 import dev.pools.QueueType;
@@ -38,6 +39,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param runTimeout A task that runs longer is interrupted. A bare number is seconds. Off by default.
  * @param stuckAfter A task that runs longer raises a finding. A bare number is seconds.
  * @param propagateContext Whether tasks run with the submitter's MDC and Micrometer context (tracing, security).
+ * @param deadline A task is worth finishing only within this time of its submission. The pool refuses what it cannot
+ *     finish in time. Off by default.
+ * @param fair Whether tenants, or task names, share the threads by time used and not by arrival.
+ * @param maxShare Largest share of the threads that one tenant, or task name, may hold.
+ * @param tenantKey MDC entry that names a task's tenant.
+ * @param logFailures Which of the failures that a future carries are logged too.
+ * @param awaitTermination Whether the shutdown waits for this pool's tasks. If not, they are interrupted and cancelled
+ *     at once.
  */
 @ConfigurationProperties("pools.defaults")
 public record PoolProperties(
@@ -63,4 +72,10 @@ public record PoolProperties(
         Duration queueTimeout,
         Duration runTimeout,
         @DefaultValue("5m") Duration stuckAfter,
-        @DefaultValue("false") Boolean propagateContext) {}
+        @DefaultValue("false") Boolean propagateContext,
+        Duration deadline,
+        @DefaultValue("false") Boolean fair,
+        @DefaultValue("1") Double maxShare,
+        String tenantKey,
+        @DefaultValue("first") FailureLogging logFailures,
+        @DefaultValue("true") Boolean awaitTermination) {}

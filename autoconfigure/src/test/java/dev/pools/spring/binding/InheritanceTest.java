@@ -31,7 +31,8 @@ class InheritanceTest {
                         + " allow-core-thread-timeout=false, prestart-core-threads=false, queue-capacity=1000,"
                         + " queue-type=resizable, thread-name-prefix=orders-, daemon=false, thread-priority=5,"
                         + " rejection-policy=abort, block-timeout=PT5S, growth=queue-first, adaptive=false,"
-                        + " queue-timeout=PT0S, run-timeout=PT0S, stuck-after=PT5M, propagate-context=false}");
+                        + " queue-timeout=PT0S, run-timeout=PT0S, stuck-after=PT5M, propagate-context=false,"
+                        + " deadline=PT0S, fair=false, max-share=1.0, log-failures=first, await-termination=true}");
     }
 
     @ParameterizedTest
