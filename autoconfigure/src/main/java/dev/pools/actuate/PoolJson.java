@@ -11,6 +11,7 @@ import dev.pools.Timing;
 import dev.pools.diagnosis.SizeAdvice;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One pool as the endpoint shows it. What cannot be known of a pool is left out. */
@@ -33,7 +34,7 @@ final class PoolJson {
                 .put("stats", stats(pool.stats()));
         TaskStats tasks = pool.stats().tasks();
         if (tasks != null) {
-            json.put("outcomes", outcomes(tasks))
+            json.put("outcomes", outcomes(tasks::count))
                     .put("waitTime", timing(tasks.waitTime()))
                     .put("runTime", timing(tasks.runTime()));
         }
@@ -59,7 +60,7 @@ final class PoolJson {
             return json.put("totals", new Json().put("completed", stats.completedTaskCount()));
         }
         now.put("oldestWaiting", seconds(tasks.oldestWaiting())).put("oldestRunning", seconds(tasks.oldestRunning()));
-        return json.put("totals", outcomes(tasks))
+        return json.put("totals", outcomes(tasks::count))
                 .put("wait", List.of(tasks.waitTime().count(), tasks.waitTime().totalSeconds()))
                 .put("run", List.of(tasks.runTime().count(), tasks.runTime().totalSeconds()));
     }
@@ -111,15 +112,15 @@ final class PoolJson {
                         .put("oldestRunningSeconds", seconds(tasks.oldestRunning()));
     }
 
-    private static Json outcomes(TaskStats tasks) {
+    static Json outcomes(ToLongFunction<Outcome> count) {
         Json json = new Json();
         for (Outcome outcome : Outcome.values()) {
-            json.put(outcome.toString(), tasks.count(outcome));
+            json.put(outcome.toString(), count.applyAsLong(outcome));
         }
         return json;
     }
 
-    private static Json timing(Timing timing) {
+    static Json timing(Timing timing) {
         return new Json()
                 .put("count", timing.count())
                 .put("totalSeconds", timing.totalSeconds())
@@ -138,7 +139,11 @@ final class PoolJson {
                 .put("kind", finding.kind())
                 .put("since", finding.since())
                 .put("message", finding.message())
-                .put("advice", finding.advice());
+                .put("advice", finding.advice())
+                .put("cause", finding.cause())
+                .put("task", finding.taskName())
+                .put("tenant", finding.tenant())
+                .put("cure", finding.cure().isEmpty() ? null : settings(finding.cure()));
     }
 
     private static Json advice(SizeAdvice advice) {

@@ -3,9 +3,14 @@ package dev.pools.actuate;
 import dev.pools.PoolChange;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSnapshot;
+import dev.pools.TaskStats;
 import dev.pools.control.ReloadStatus;
 import dev.pools.diagnosis.Findings;
+import dev.pools.history.History;
+import dev.pools.history.Incident;
+import dev.pools.history.Series;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +31,19 @@ public class PoolsEndpoint {
 
     private final PoolRegistry registry;
     private final Findings findings;
+    private final History history;
     private final ReloadStatus reloads;
     private final boolean writable;
 
     public PoolsEndpoint(
-            PoolRegistry registry, Findings findings, ReloadStatus reloads, EndpointAccessResolver access) {
+            PoolRegistry registry,
+            Findings findings,
+            History history,
+            ReloadStatus reloads,
+            EndpointAccessResolver access) {
         this.registry = registry;
         this.findings = findings;
+        this.history = history;
         this.reloads = reloads;
         this.writable = access.accessFor(ID, Access.READ_ONLY) == Access.UNRESTRICTED;
     }
@@ -44,11 +55,12 @@ public class PoolsEndpoint {
     }
 
     Map<String, Object> overview() {
-        return list(pool -> PoolJson.brief(pool, findings.of(pool.name())));
+        return list(pool -> PoolJson.brief(pool, findings.of(pool.name())).putAll(lastIncident(pool)));
     }
 
     private Map<String, Object> list(Function<PoolSnapshot, Json> view) {
-        Json json = new Json().put("writable", writable).put("time", Instant.now());
+        Json json =
+                new Json().put("writable", writable).put("time", Instant.now()).put("startedAt", history.startedAt());
         ReloadStatus.Failure failure = reloads.failure();
         if (failure != null) {
             json.put("reloadFailure", new Json().put("time", failure.time()).put("message", failure.message()));
@@ -66,6 +78,24 @@ public class PoolsEndpoint {
         return new Json()
                 .put("name", name)
                 .putAll(WorkersJson.of(registry.workers(name)))
+                .body();
+    }
+
+    Map<String, Object> tasks(String name, boolean showMessages) {
+        TaskStats tasks = registry.snapshot(name).stats().tasks();
+        Json json = new Json().put("name", name);
+        if (tasks != null) {
+            json.putAll(TasksJson.of(tasks, registry.queuedTasks(name), history.of(name), showMessages));
+        }
+        return json.body();
+    }
+
+    Map<String, Object> timeline(String name) {
+        return new Json()
+                .put("name", name)
+                .put("time", Instant.now())
+                .put("startedAt", history.startedAt())
+                .putAll(new TimelineJson(registry.snapshot(name).stats()).of(history.of(name)))
                 .body();
     }
 
@@ -95,6 +125,13 @@ public class PoolsEndpoint {
     }
 
     private Json describe(PoolSnapshot pool) {
-        return PoolJson.of(pool, findings.of(pool.name()), findings.sizeAdvice(pool));
+        return PoolJson.of(pool, findings.of(pool.name()), findings.sizeAdvice(pool))
+                .putAll(lastIncident(pool));
+    }
+
+    private Json lastIncident(PoolSnapshot pool) {
+        Series series = history.of(pool.name());
+        List<Incident> incidents = series == null ? List.of() : series.incidents();
+        return new Json().put("lastIncident", incidents.isEmpty() ? null : TimelineJson.brief(incidents.get(0)));
     }
 }

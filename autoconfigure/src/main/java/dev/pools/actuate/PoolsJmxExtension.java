@@ -16,9 +16,11 @@ public class PoolsJmxExtension {
     private static final int LONGEST_SETTINGS = 2_000;
 
     private final PoolsEndpoint endpoint;
+    private final ShownValues shown;
 
-    public PoolsJmxExtension(PoolsEndpoint endpoint) {
+    public PoolsJmxExtension(PoolsEndpoint endpoint, ShownValues shown) {
         this.endpoint = endpoint;
+        this.shown = shown;
     }
 
     @ReadOperation
@@ -29,6 +31,16 @@ public class PoolsJmxExtension {
     @ReadOperation
     public Map<String, Object> threads(String name) {
         return endpoint.threads(name);
+    }
+
+    @ReadOperation
+    public Map<String, Object> tasks(String name) {
+        return endpoint.tasks(name, shown.overJmx());
+    }
+
+    @ReadOperation
+    public Map<String, Object> timeline(String name) {
+        return endpoint.timeline(name);
     }
 
     @ReadOperation

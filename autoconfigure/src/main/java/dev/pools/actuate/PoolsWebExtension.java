@@ -5,6 +5,7 @@ import static org.springframework.boot.actuate.endpoint.annotation.Selector.Matc
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Supplier;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
@@ -26,8 +27,11 @@ public class PoolsWebExtension {
     private final PoolsEndpoint endpoint;
     private final LivePage page;
     private final CsrfTokens csrfTokens;
+    private final ShownValues shown;
 
-    public PoolsWebExtension(PoolsEndpoint endpoint, List<PathMapper> pathMappers, CsrfTokens csrfTokens) {
+    public PoolsWebExtension(
+            PoolsEndpoint endpoint, List<PathMapper> pathMappers, CsrfTokens csrfTokens, ShownValues shown) {
+        this.shown = shown;
         this.endpoint = endpoint;
         this.page = new LivePage(PathMapper.getRootPath(pathMappers, PoolsEndpoint.ID));
         this.csrfTokens = csrfTokens;
@@ -39,11 +43,12 @@ public class PoolsWebExtension {
     }
 
     @ReadOperation
-    public WebEndpointResponse<?> read(@Selector(match = ALL_REMAINING) String[] path, WebCall call) {
+    public WebEndpointResponse<?> read(
+            @Selector(match = ALL_REMAINING) String[] path, WebCall call, SecurityContext caller) {
         return respond(() -> switch (path.length) {
             case 0 -> endpoint.pools();
             case 1 -> endpoint.pool(path[0]);
-            case 2 -> path[0].equals(LivePage.SEGMENT) ? forPage(path[1]) : part(path[0], path[1]);
+            case 2 -> path[0].equals(LivePage.SEGMENT) ? forPage(path[1]) : part(path[0], path[1], caller);
             default -> throw noSuchPart();
         });
     }
@@ -71,16 +76,18 @@ public class PoolsWebExtension {
         };
     }
 
-    private Object part(String name, String part) {
+    private Object part(String name, String part, SecurityContext caller) {
         return switch (part) {
             case "threads" -> endpoint.threads(name);
+            case "tasks" -> endpoint.tasks(name, shown.overHttp(caller));
+            case "timeline" -> endpoint.timeline(name);
             case "history" -> endpoint.history(name);
             default -> throw noSuchPart();
         };
     }
 
     private static NoSuchElementException noSuchPart() {
-        return new NoSuchElementException("A pool has only the subpaths /threads and /history.");
+        return new NoSuchElementException("A pool has only the subpaths /tasks, /timeline, /threads and /history.");
     }
 
     private static String name(String[] path) {

@@ -48,7 +48,7 @@ public record WebCall(
             Principal principal = context.resolveArgument(Principal.class);
             WebCall call = new WebCall(fields, principal == null ? null : principal.getName());
             return invoker.invoke(new InvocationContext(
-                    SecurityContext.NONE,
+                    context.resolveArgument(SecurityContext.class),
                     context.getArguments(),
                     OperationArgumentResolver.of(WebCall.class, () -> call)));
         }

@@ -6,9 +6,11 @@ import dev.pools.actuate.CsrfTokens;
 import dev.pools.actuate.PoolsEndpoint;
 import dev.pools.actuate.PoolsJmxExtension;
 import dev.pools.actuate.PoolsWebExtension;
+import dev.pools.actuate.ShownValues;
 import dev.pools.actuate.WebCall;
 import dev.pools.control.ReloadStatus;
 import dev.pools.diagnosis.Findings;
+import dev.pools.history.History;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
@@ -19,6 +21,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdvice;
@@ -27,23 +30,31 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdvice;
 @AutoConfiguration(after = EndpointAutoConfiguration.class)
 @ConditionalOnBean(EndpointAccessResolver.class)
 @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
+@EnableConfigurationProperties(ShownValues.class)
 public final class PoolsEndpointAutoConfiguration {
 
     @Bean
     PoolsEndpoint poolsEndpoint(
-            PoolRegistry registry, Findings findings, ReloadStatus reloads, EndpointAccessResolver access) {
-        return new PoolsEndpoint(registry, findings, reloads, access);
+            PoolRegistry registry,
+            Findings findings,
+            History history,
+            ReloadStatus reloads,
+            EndpointAccessResolver access) {
+        return new PoolsEndpoint(registry, findings, history, reloads, access);
     }
 
     @Bean
-    PoolsJmxExtension poolsJmxExtension(PoolsEndpoint endpoint) {
-        return new PoolsJmxExtension(endpoint);
+    PoolsJmxExtension poolsJmxExtension(PoolsEndpoint endpoint, ShownValues shown) {
+        return new PoolsJmxExtension(endpoint, shown);
     }
 
     @Bean
     PoolsWebExtension poolsWebExtension(
-            PoolsEndpoint endpoint, List<PathMapper> pathMappers, ObjectProvider<CsrfTokens> csrfTokens) {
-        return new PoolsWebExtension(endpoint, pathMappers, csrfTokens.getIfAvailable(() -> CsrfTokens.NONE));
+            PoolsEndpoint endpoint,
+            List<PathMapper> pathMappers,
+            ObjectProvider<CsrfTokens> csrfTokens,
+            ShownValues shown) {
+        return new PoolsWebExtension(endpoint, pathMappers, csrfTokens.getIfAvailable(() -> CsrfTokens.NONE), shown);
     }
 
     @Bean

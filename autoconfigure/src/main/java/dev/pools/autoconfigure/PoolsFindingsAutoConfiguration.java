@@ -4,7 +4,9 @@ import dev.pools.actuate.PoolsHealth;
 import dev.pools.diagnosis.Findings;
 import dev.pools.diagnosis.Thresholds;
 import dev.pools.diagnosis.WorkerSampler;
+import dev.pools.history.History;
 import dev.pools.spring.lifecycle.EventDispatcher;
+import java.time.Clock;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -12,15 +14,23 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
-/** Findings, and the health contributor that shows them. */
+/** Each pool's past, its findings, and the health contributor that shows them. */
 @AutoConfiguration
 @EnableConfigurationProperties({Thresholds.class, PoolsHealth.class})
 public final class PoolsFindingsAutoConfiguration {
 
     @Bean
-    Findings poolFindings(Thresholds thresholds, WorkerSampler sampler, EventDispatcher events) {
-        return new Findings(thresholds, sampler, events);
+    @Order(Ordered.HIGHEST_PRECEDENCE) // The other listeners of the tick read it.
+    History poolHistory(Thresholds thresholds) {
+        return new History(Clock.systemUTC(), thresholds.window());
+    }
+
+    @Bean
+    Findings poolFindings(Thresholds thresholds, History history, WorkerSampler sampler, EventDispatcher events) {
+        return new Findings(thresholds, history, sampler, events);
     }
 
     @Configuration(proxyBeanMethods = false)

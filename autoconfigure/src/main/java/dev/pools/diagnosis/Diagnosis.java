@@ -6,6 +6,7 @@ import dev.pools.Finding;
 import dev.pools.Finding.Kind;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSnapshot;
+import dev.pools.history.Series;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -28,17 +29,24 @@ final class Diagnosis {
     private final WorkerSampler sampler;
     private final Consumer<PoolEvent> events;
     private final Trend trend;
+    private final Incidents incidents;
     private final Map<Kind, Finding> open = new EnumMap<>(Kind.class);
     private final Map<Kind, Double> lastSeen = new EnumMap<>(Kind.class);
     private volatile List<Finding> published = List.of();
     private @Nullable SizeAdvice advice;
 
     Diagnosis(
-            double now, PoolSnapshot first, Thresholds thresholds, WorkerSampler sampler, Consumer<PoolEvent> events) {
+            double now,
+            PoolSnapshot first,
+            Series series,
+            Thresholds thresholds,
+            WorkerSampler sampler,
+            Consumer<PoolEvent> events) {
         this.pool = first.name();
         this.thresholds = thresholds;
         this.sampler = sampler;
         this.events = events;
+        this.incidents = new Incidents(series);
         this.trend = new Trend(now, first, thresholds);
     }
 
@@ -60,7 +68,9 @@ final class Diagnosis {
             advice = null;
         }
         Remedy remedy = new Remedy(trend, thresholds, this::sizeAdvice);
-        for (Finding finding : new Symptoms(trend, thresholds, remedy, open).all()) {
+        List<Finding> showing = new Symptoms(trend, thresholds, remedy, open).all();
+        incidents.advance(showing, now - trend.overload().seconds() - 1, List.of());
+        for (Finding finding : showing) {
             lastSeen.put(finding.kind(), now);
             boolean isNew = open.put(finding.kind(), finding) == null;
             published = List.copyOf(open.values());
@@ -94,6 +104,9 @@ final class Diagnosis {
     private void close(Finding finding) {
         open.remove(finding.kind());
         published = List.copyOf(open.values());
+        if (open.keySet().stream().allMatch(Kind.UNBOUNDED::equals)) {
+            incidents.end();
+        }
         log.info("Pool '" + pool + "' " + finding.kind() + ": cleared after "
                 + Figures.time(Duration.between(finding.since(), Instant.now())) + ".");
         events.accept(new PoolEvent.FindingClosed(pool, finding));

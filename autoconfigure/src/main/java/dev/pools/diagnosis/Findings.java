@@ -6,6 +6,7 @@ import dev.pools.Finding;
 import dev.pools.Finding.Kind;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSnapshot;
+import dev.pools.history.History;
 import dev.pools.history.TickListener;
 import java.util.HashSet;
 import java.util.List;
@@ -20,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** The one evaluator: what is wrong with each pool, and what size its load calls for. It changes nothing. */
 public final class Findings implements TickListener {
     private final Thresholds thresholds;
+    private final History history;
     private final WorkerSampler sampler;
     private final Consumer<PoolEvent> events;
     private final Map<String, Diagnosis> diagnoses = new ConcurrentHashMap<>();
 
-    public Findings(Thresholds thresholds, WorkerSampler sampler, Consumer<PoolEvent> events) {
+    public Findings(Thresholds thresholds, History history, WorkerSampler sampler, Consumer<PoolEvent> events) {
+        this.history = history;
         this.thresholds = thresholds;
         this.sampler = sampler;
         this.events = events;
@@ -68,7 +71,10 @@ public final class Findings implements TickListener {
         double now = nanos / 1e9;
         for (PoolSnapshot pool : pools) {
             diagnoses
-                    .computeIfAbsent(pool.name(), name -> new Diagnosis(now, pool, thresholds, sampler, events))
+                    .computeIfAbsent(
+                            pool.name(),
+                            name -> new Diagnosis(
+                                    now, pool, requireNonNull(history.of(name)), thresholds, sampler, events))
                     .evaluate(now, pool);
         }
         if (diagnoses.size() > pools.size()) {

@@ -54,6 +54,9 @@ import org.springframework.test.context.TestPropertySource;
             "pools.orders.rejection-policy=caller-runs",
             "pools.audited.core-size=1",
             "pools.counted.core-size=1",
+            "pools.lossy.core-size=1",
+            "pools.lossy.queue-capacity=2",
+            "pools.lossy.rejection-policy=discard",
             "pools.wide.core-size=130"
         })
 abstract class WebEndpointContract {
@@ -120,6 +123,34 @@ abstract class WebEndpointContract {
             assertThat(counted.at("/outcomes/failed").intValue()).isEqualTo(1);
             assertThat(counted.at("/runTime/count").intValue()).isEqualTo(2);
         }
+    }
+
+    @Test
+    void theTimelineHasSamplesAndAnIncidentWithItsLosses() throws Exception {
+        Pool pool = registry.pool("lossy");
+        occupy(pool, 1);
+        for (int i = 0; i < 5; i++) {
+            pool.submit(() -> {});
+        }
+
+        JsonNode timeline = await().atMost(PATIENCE)
+                .until(
+                        () -> get("/lossy/timeline").json(),
+                        reply -> reply.at("/incidents/0/totals/lost").intValue() == 3);
+
+        assertThat(Instant.parse(timeline.get("startedAt").textValue())).isBefore(Instant.now());
+        assertThat(timeline.at("/totals/discarded").intValue()).isEqualTo(3);
+        assertThat(timeline.get("samples").findValues("lost").stream()
+                        .mapToInt(JsonNode::intValue)
+                        .sum())
+                .isEqualTo(3);
+        JsonNode incident = timeline.at("/incidents/0");
+        assertThat(incident.get("kind").textValue()).isEqualTo("rejecting");
+        assertThat(incident.at("/peaks/queued").intValue()).isEqualTo(2);
+        assertThat(incident.has("end")).isFalse();
+        assertThat(get("/_/overview").json().at("/pools/lossy/lastIncident/start"))
+                .isEqualTo(incident.get("start"));
+        assertThat(get("/lossy/tasks").json().fieldNames()).toIterable().contains("byName", "byTenant", "failures");
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.pools.Setting;
 import dev.pools.TaskStats;
 import dev.pools.Timing;
 import dev.pools.WorkerSnapshot;
+import dev.pools.history.History;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -38,6 +40,7 @@ final class ScriptedPool {
     double runSeconds = 0.02;
 
     private final WorkerSampler sampler = new WorkerSampler(pool -> workers, () -> cpuLoad);
+    final History history;
     private final Findings findings;
     private final Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
     private final Map<Outcome, Integer> perSecond = new EnumMap<>(Map.of(Outcome.SUCCEEDED, 100));
@@ -47,7 +50,8 @@ final class ScriptedPool {
     private long nanos = -5_000_000_000L;
 
     ScriptedPool(Map<String, String> thresholds) {
-        findings = new Findings(thresholds(thresholds), sampler, events::add);
+        history = new History(Clock.systemUTC(), thresholds(thresholds).window());
+        findings = new Findings(thresholds(thresholds), history, sampler, events::add);
     }
 
     static Thresholds thresholds(Map<String, String> values) {
@@ -82,6 +86,7 @@ final class ScriptedPool {
         for (int i = 0; i < seconds; i++) {
             perSecond.forEach((outcome, count) -> once(count, outcome));
             nanos += 1_000_000_000L;
+            history.onTick(nanos, List.of(snapshot()));
             sampler.onTick(nanos, List.of(snapshot()));
             findings.onTick(nanos, List.of(snapshot()));
         }

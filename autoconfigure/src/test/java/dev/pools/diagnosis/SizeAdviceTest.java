@@ -8,10 +8,12 @@ import dev.pools.Pool;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSnapshot;
 import dev.pools.control.TestApplications;
+import dev.pools.history.History;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -187,9 +189,11 @@ class SizeAdviceTest {
     /** Returns a function that ticks an evaluator of its own at a given time, and returns the advice. */
     private static LongFunction<SizeAdvice> ticker(PoolRegistry registry, double cpuLoad) {
         WorkerSampler sampler = new WorkerSampler(registry::workers, () -> cpuLoad);
-        Findings findings = new Findings(ScriptedPool.thresholds(Map.of()), sampler, event -> {});
+        History history = new History(Clock.systemUTC(), Duration.ofSeconds(10));
+        Findings findings = new Findings(ScriptedPool.thresholds(Map.of()), history, sampler, event -> {});
         return nanos -> {
             List<PoolSnapshot> pools = List.of(registry.snapshot("work"));
+            history.onTick(nanos, pools);
             sampler.onTick(nanos, pools);
             findings.onTick(nanos, pools);
             return findings.sizeAdvice(pools.get(0));
