@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request to override settings.
  *
- * @param ttl how long the override lasts; null for until a reset or restart
+ * @param settings the new values; with none, the ttl applies to all of the pool's overrides
+ * @param ttl how long the override lasts from now. With null, a setting that is overridden already keeps its expiry,
+ *     and otherwise the change lasts until a reset or restart. {@code ChronoUnit.FOREVER.getDuration()} removes an expiry
+ * @param reason null to keep the override's earlier reason, if it has one
  */
 public record ChangeRequest(
         PoolSettings settings,
@@ -15,7 +18,7 @@ public record ChangeRequest(
         PoolChange.Source source,
         @Nullable String principal) {
 
-    /** Returns a request from code, with no expiry and no reason. */
+    /** Returns a request from code, with no ttl and no reason. */
     public static ChangeRequest of(PoolSettings settings) {
         return new ChangeRequest(settings, null, null, PoolChange.Source.CODE, null);
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A change that was applied to a pool.
  *
  * @param before the old values of the settings that changed
- * @param after their new values; empty if the request changed nothing
+ * @param after their new values; empty if no setting changed, as when an adaptive pool moves within its bounds
  * @param notes what its author should know, such as that a new value has no effect yet
  */
 public record PoolChange(

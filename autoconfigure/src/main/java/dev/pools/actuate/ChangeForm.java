@@ -9,6 +9,7 @@ import dev.pools.PoolSettings;
 import dev.pools.Setting;
 import dev.pools.settings.SettingValues;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
@@ -35,7 +36,7 @@ final class ChangeForm {
                 default -> settings = add(settings, key, text);
             }
         }
-        if (settings.isEmpty()) {
+        if (settings.isEmpty() && ttl == null) {
             throw new IllegalArgumentException("The request names no setting. Send one or more of " + liveKeys() + ".");
         }
         return new ChangeRequest(settings, ttl, reason, PoolChange.Source.ENDPOINT, principal);
@@ -63,12 +64,15 @@ final class ChangeForm {
     }
 
     private static Duration ttl(String text) {
+        if (text.strip().equalsIgnoreCase("off")) {
+            return ChronoUnit.FOREVER.getDuration();
+        }
         try {
-            // Spelt, and limited in length, like the duration of any setting.
+            // Spelt, and limited in length, like keep-alive.
             return SettingValues.parse(Setting.KEEP_ALIVE, text).get(Setting.KEEP_ALIVE);
         } catch (IllegalArgumentException namesThatSetting) {
             throw new IllegalArgumentException(
-                    "ttl cannot be '" + printable(text) + "': use a duration such as 90s, 30m or 2h.");
+                    "ttl cannot be '" + printable(text) + "': use a duration such as 90s, 30m or 2h, or off.");
         }
     }
 

@@ -17,14 +17,14 @@ public record Adoption(Set<String> excluded, BiConsumer<String, ManagedPool> reg
 
     private static final Log LOG = LogFactory.getLog(Adoption.class);
 
-    /** Adopts the pool, if there is one. Nobody asked for this, so a failure must not stop the application. */
+    /** Adopts the pool, if there is one. Adoption is automatic, so a failure must not stop the application. */
     void offer(String name, Supplier<@Nullable ManagedPool> finder) {
         try {
             ManagedPool pool = excluded.contains(name) ? null : finder.get();
             if (pool != null) {
                 registry.accept(name, pool);
             }
-        } catch (RuntimeException failure) {
+        } catch (Throwable failure) {
             LOG.info("The executor '" + name + "' is not adopted: " + failure.getMessage());
         }
     }

@@ -15,7 +15,7 @@ public final class BeanAdopter implements BeanPostProcessor, SmartInitializingSi
     private final BeanFactory beans;
     private final Supplier<Adoption> adoption;
     private final Map<String, Object> found = new ConcurrentHashMap<>();
-    /** Until then the registry is left alone, as the bean in hand may be one that it needs. */
+    /** Adoption waits for this, because the registry may itself depend on the bean that is being made. */
     private volatile boolean singletonsMade;
 
     public BeanAdopter(BeanFactory beans, Supplier<Adoption> adoption) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An executor that somebody else made, read and resized through its public methods. */
+/** An executor that the application or its server made, read and resized through its public methods. */
 abstract class ForeignPool implements ManagedPool {
 
     static final Set<Setting<?>> SIZES_AND_KEEP_ALIVE = Set.of(CORE_SIZE, MAX_SIZE, KEEP_ALIVE);

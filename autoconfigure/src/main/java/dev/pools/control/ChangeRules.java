@@ -1,8 +1,6 @@
 package dev.pools.control;
 
 import static dev.pools.Setting.BLOCKING_COEFFICIENT;
-import static dev.pools.Setting.CORE_SIZE;
-import static dev.pools.Setting.MAX_SIZE;
 import static dev.pools.Setting.REJECTION_HANDLER;
 import static dev.pools.Setting.REJECTION_POLICY;
 import static dev.pools.Setting.TYPE;
@@ -11,10 +9,10 @@ import static dev.pools.settings.SettingValues.printable;
 
 import dev.pools.ChangeRequest;
 import dev.pools.PoolSettings;
-import dev.pools.PoolType;
 import dev.pools.Setting;
 import dev.pools.settings.SettingsRules;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +20,21 @@ import org.jspecify.annotations.Nullable;
 /** Decides what one running pool can be changed to, and words the refusals. */
 record ChangeRules(String name, ManagedPool pool) {
 
+    /** The ttl that removes an expiry. */
+    static final Duration NO_EXPIRY = ChronoUnit.FOREVER.getDuration();
+
     private static final int MAX_REASON_LENGTH = 500;
     private static final Duration MAX_TTL = Duration.ofDays(30);
 
-    /** Throws unless the request is well formed and the target, which it would lead to, is within reach and valid. */
+    /** Throws unless the request is well formed and the target, which it would lead to, is valid and needs no restart. */
     void check(ChangeRequest request, PoolSettings target) {
         Duration ttl = request.ttl();
-        if (ttl != null && (ttl.compareTo(Duration.ZERO) <= 0 || ttl.compareTo(MAX_TTL) > 0)) {
+        if (ttl != null
+                && !ttl.equals(NO_EXPIRY)
+                && (ttl.compareTo(Duration.ZERO) <= 0 || ttl.compareTo(MAX_TTL) > 0)) {
             throw new IllegalArgumentException(refusal(
                     request,
-                    "ttl is %s, but must be above zero and at most %d days. Leave it out to keep the change until a reset"
+                    "ttl is %s, but must be above zero and at most %d days. Use off to keep the change until a reset"
                             .formatted(ttl, MAX_TTL.toDays())));
         }
         String reason = request.reason();
@@ -58,20 +61,6 @@ record ChangeRules(String name, ManagedPool pool) {
         if (!problems.isEmpty()) {
             throw new IllegalArgumentException(refusal(request, String.join(" ", problems)));
         }
-    }
-
-    /** Returns the other size, when a request names only one and the pool is to keep the two equal. */
-    static PoolSettings impliedSize(PoolSettings asked, PoolSettings live, boolean maxSizeFollows) {
-        if (asked.has(CORE_SIZE) == asked.has(MAX_SIZE) || !live.find(CORE_SIZE).equals(live.find(MAX_SIZE))) {
-            return PoolSettings.none();
-        }
-        PoolType type = live.find(TYPE).orElse(null);
-        boolean oneSize = type == PoolType.FIXED || type == PoolType.SCHEDULED;
-        int size = asked.get(asked.has(CORE_SIZE) ? CORE_SIZE : MAX_SIZE);
-        if (size < 1 || size == live.get(CORE_SIZE) || !(oneSize || (maxSizeFollows && asked.has(CORE_SIZE)))) {
-            return PoolSettings.none();
-        }
-        return PoolSettings.of(asked.has(CORE_SIZE) ? MAX_SIZE : CORE_SIZE, size);
     }
 
     /** Returns as much of a new configuration as the running pool can take. */
@@ -102,10 +91,10 @@ record ChangeRules(String name, ManagedPool pool) {
     /** Returns what is wrong with the target. An adopted pool may keep a value that is beyond our limits already. */
     List<String> problems(PoolSettings target) {
         PoolSettings live = pool.settings();
-        List<Setting<?>> excused = new ArrayList<>();
-        SettingsRules.check(live).forEach(problem -> excused.add(problem.setting()));
-        excused.removeAll(Differences.between(live, target));
-        return SettingsRules.check(target.only(key -> !excused.contains(key))).stream()
+        List<Setting<?>> alreadyInvalid = new ArrayList<>();
+        SettingsRules.check(live).forEach(problem -> alreadyInvalid.add(problem.setting()));
+        alreadyInvalid.removeAll(Differences.between(live, target));
+        return SettingsRules.check(target.only(key -> !alreadyInvalid.contains(key))).stream()
                 .map(SettingsRules.Problem::message)
                 .toList();
     }

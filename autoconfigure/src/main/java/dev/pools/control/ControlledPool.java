@@ -1,6 +1,5 @@
 package dev.pools.control;
 
-import static dev.pools.Setting.CORE_SIZE;
 import static dev.pools.Setting.MAX_SIZE;
 
 import dev.pools.ChangeRequest;
@@ -10,11 +9,13 @@ import dev.pools.PoolEvent;
 import dev.pools.PoolSettings;
 import dev.pools.PoolSnapshot;
 import dev.pools.PoolSnapshot.Origin;
-import dev.pools.PoolStats;
 import dev.pools.Setting;
 import dev.pools.settings.ConfiguredPool;
+import dev.pools.settings.Sizes;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +79,7 @@ final class ControlledPool {
             PoolSnapshot snapshot = snapshot();
             unreadable = false;
             return Optional.of(snapshot);
-        } catch (RuntimeException failure) {
+        } catch (Throwable failure) {
             if (!unreadable) {
                 LOG.warn("Pool '" + name + "' cannot be read, and is left out until it can", failure);
             }
@@ -95,13 +96,18 @@ final class ControlledPool {
         if (pool instanceof EnginePool own && own.engine().pool().isShutdown()) {
             throw new IllegalStateException(rules.refusal(request, "it has been shut down"));
         }
-        boolean maxSizeGiven = configured.maxSizeGiven() || (overrides.has(MAX_SIZE) && maxSizeRequested);
-        return override(request, !maxSizeGiven);
+        if (request.settings().isEmpty() && request.ttl() != null) {
+            return changeExpiry(request, request.ttl());
+        }
+        return override(request, configured.maxSizeGiven() || (overrides.has(MAX_SIZE) && maxSizeRequested));
     }
 
-    /** Takes a call of one of the JDK's setters, which never move a second value and work on a stopped pool too. */
+    /**
+     * Applies a call of one of the JDK's setters. As in the JDK, it works on a stopped pool, and the maximum is a limit
+     * on the core size, except in the types of pool that have one size.
+     */
     synchronized void set(PoolSettings settings) {
-        override(ChangeRequest.of(settings), false);
+        override(ChangeRequest.of(settings), true);
     }
 
     synchronized PoolChange reset(Source source, @Nullable String principal) {
@@ -128,7 +134,7 @@ final class ControlledPool {
         PoolSettings reachable = rules.reachable(baseline, next.settings());
         List<Setting<?>> newer = new ArrayList<>(Differences.between(baseline, reachable));
         if (maxSizeRequested && !next.maxSizeGiven() && !previous.maxSizeGiven()) {
-            // It only followed core-size, so no newer value was written for it.
+            // The configured max-size changed only by following core-size, so it must not replace the override.
             newer.remove(MAX_SIZE);
         }
         List<String> notes = new ArrayList<>();
@@ -156,29 +162,45 @@ final class ControlledPool {
 
     synchronized void adapt(int threads, String reason) {
         if (pool instanceof EnginePool own) {
-            PoolSettings before = sizes(pool.stats());
+            int before = pool.stats().corePoolSize();
             own.engine().adaptTo(threads);
-            PoolSettings after = sizes(pool.stats());
-            if (!after.equals(before)) {
-                journal.add(describe(before, after, new Cause(Source.ADAPTIVE, null, reason), List.of()));
+            int after = pool.stats().corePoolSize();
+            if (after != before) {
+                // core-size and max-size are the bounds of the pool's choice, so no setting has changed.
+                String note = "The pool changed its size from " + before + " to " + after + ".";
+                PoolSettings none = PoolSettings.none();
+                journal.add(describe(none, none, new Cause(Source.ADAPTIVE, null, reason), List.of(note)));
             }
         }
     }
 
-    private PoolChange override(ChangeRequest request, boolean maxSizeFollows) {
+    /** Gives every override the request's ttl, and leaves the values as they are. */
+    private PoolChange changeExpiry(ChangeRequest request, Duration ttl) {
+        rules.check(request, readBack());
+        if (overrides.all().isEmpty()) {
+            throw new IllegalArgumentException(rules.refusal(
+                    request, "the request names no setting, and the pool has no override for its ttl to apply to"));
+        }
+        Instant now = clock.instant();
+        Instant expiresAt = Overrides.expiry(ttl, now);
+        String note = "The overrides now last until "
+                + (expiresAt == null ? "a reset or a restart" : expiresAt.truncatedTo(ChronoUnit.SECONDS)) + ".";
+        return moveTo(baseline, overrides.with(overrides.values(), request, now), Cause.of(request), List.of(note));
+    }
+
+    private PoolChange override(ChangeRequest request, boolean maxSizeIsLimit) {
         PoolSettings live = readBack();
-        PoolSettings implied = ChangeRules.impliedSize(request.settings(), live, maxSizeFollows);
+        PoolSettings implied = Sizes.following(request.settings(), live, maxSizeIsLimit);
         PoolSettings values = request.settings().with(implied);
         rules.check(request, live.with(values));
 
-        Instant expiresAt = request.ttl() == null ? null : clock.instant().plus(request.ttl());
-        Overrides next = overrides.with(values, expiresAt, request.reason());
-        List<String> notes = implied.isEmpty()
+        Overrides next = overrides.with(values, request, clock.instant());
+        List<String> notes = live.with(implied).equals(live)
                 ? List.of()
                 : List.of(implied.keys().get(0) + " moves too, because the pool has one size.");
         PoolChange change;
         try {
-            change = moveTo(baseline, next, new Cause(request.source(), request.principal(), request.reason()), notes);
+            change = moveTo(baseline, next, Cause.of(request), notes);
         } catch (IllegalArgumentException | IllegalStateException refused) {
             // An adopted pool may have rules of its own.
             throw new IllegalArgumentException(rules.refusal(request, "its executor threw " + refused), refused);
@@ -260,12 +282,13 @@ final class ControlledPool {
         return override.expiresAt() != null && !override.expiresAt().isAfter(now);
     }
 
-    private static PoolSettings sizes(PoolStats stats) {
-        return PoolSettings.of(CORE_SIZE, stats.corePoolSize()).with(MAX_SIZE, stats.maximumPoolSize());
-    }
-
     private record Cause(
             Source source,
             @Nullable String principal,
-            @Nullable String reason) {}
+            @Nullable String reason) {
+
+        static Cause of(ChangeRequest request) {
+            return new Cause(request.source(), request.principal(), request.reason());
+        }
+    }
 }

@@ -16,7 +16,7 @@ import org.apache.commons.logging.LogFactory;
 final class Journal {
 
     static final int MAX_CHANGES = 100;
-    /** Adaptive decisions have an allowance of their own, so they never push out the other changes. */
+    /** Adaptive decisions have a limit of their own, so they never push out the other changes. */
     static final int MAX_DECISIONS = 50;
 
     private static final Log LOG = LogFactory.getLog(PoolRegistry.class);
@@ -36,7 +36,7 @@ final class Journal {
         } else if (LOG.isDebugEnabled()) {
             LOG.debug(line(change));
         }
-        if (!change.after().isEmpty()) {
+        if (isDecision(change) || !change.after().isEmpty()) {
             events.accept(new PoolEvent.Changed(change));
         }
     }
@@ -47,9 +47,9 @@ final class Journal {
 
     private void remember(PoolChange change) {
         newestFirst.add(0, change);
-        int allowance = isDecision(change) ? MAX_DECISIONS : MAX_CHANGES;
+        int room = isDecision(change) ? MAX_DECISIONS : MAX_CHANGES;
         for (Iterator<PoolChange> older = newestFirst.iterator(); older.hasNext(); ) {
-            if (isDecision(older.next()) == isDecision(change) && --allowance < 0) {
+            if (isDecision(older.next()) == isDecision(change) && --room < 0) {
                 older.remove();
             }
         }

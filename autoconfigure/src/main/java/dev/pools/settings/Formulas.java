@@ -17,7 +17,7 @@ public final class Formulas {
 
     /** Returns N/(1-c), where c, from 0 up to 1, is the share of its time that a task spends waiting. */
     public static int blocking(int processors, double coefficient) {
-        // Rounded to the nearest, because 8 / (1 - 0.9) is a hair above 80 in binary.
+        // Rounded to the nearest, because 8 / (1 - 0.9) is slightly above 80 in binary.
         return (int) Math.rint(processors / (1 - coefficient));
     }
 }

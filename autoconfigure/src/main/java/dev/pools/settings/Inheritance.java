@@ -53,8 +53,8 @@ public final class Inheritance {
             .with(Setting.LOG_FAILURES, FailureLogging.FIRST)
             .with(Setting.AWAIT_TERMINATION, true);
 
-    /** Pairs of keys that answer the same question. */
-    private static final Map<Setting<?>, Setting<?>> RIVALS = Map.of(
+    /** Pairs of keys that set the same thing, so that only one of them may be written. */
+    private static final Map<Setting<?>, Setting<?>> EXCLUDES = Map.of(
             REJECTION_POLICY, REJECTION_HANDLER,
             WORKLOAD, BLOCKING_COEFFICIENT,
             THREAD_NAME_PREFIX, THREAD_FACTORY,
@@ -73,9 +73,9 @@ public final class Inheritance {
     public static List<Problem> contradictions(PoolSettings written) {
         List<Problem> problems = new ArrayList<>();
         for (Setting<?> key : written.keys()) {
-            Setting<?> rival = RIVALS.get(key);
-            if (rival != null && written.has(rival)) {
-                problems.add(new Problem(key, key + " and " + rival + " exclude each other: keep one."));
+            Setting<?> excluded = EXCLUDES.get(key);
+            if (excluded != null && written.has(excluded)) {
+                problems.add(new Problem(key, key + " and " + excluded + " exclude each other: keep one."));
             }
         }
         return problems.isEmpty() ? SettingsRules.check(written) : problems;
@@ -85,7 +85,7 @@ public final class Inheritance {
         PoolType inheritedType = defaults.find(TYPE).orElse(PoolType.STANDARD);
         PoolType type = own.find(TYPE).orElse(inheritedType);
         PoolSettings preset = preset(type);
-        // Defaults that were written for another type of pool give way to what this type brings.
+        // If the defaults were written for another type of pool, this type's preset takes precedence over them.
         PoolSettings inherited = type == inheritedType
                 ? defaults
                 : defaults.only(key -> !preset.has(key) && !(preset.has(MAX_SIZE) && Sizes.isFormula(key)));

@@ -18,7 +18,7 @@ final class KeyNames {
     private static final int MOST_TYPOS = 3;
 
     /** What the JDK, Spring, Tomcat, DynamicTp and Hippo4j call the same things. */
-    private static final Map<Setting<?>, String> THEIRS = Map.ofEntries(
+    private static final Map<Setting<?>, String> OTHER_NAMES = Map.ofEntries(
             entry(Setting.TYPE, "executortype"),
             entry(Setting.CORE_SIZE, "corepoolsize poolsize size core minsize minthreads"),
             entry(Setting.MAX_SIZE, "maximumpoolsize maxpoolsize maximumsize max maxthreads"),
@@ -39,7 +39,8 @@ final class KeyNames {
         String written = key.substring(0, Math.min(key.length(), LONGEST_KEY));
         String uniform = uniform(written);
         if (uniform.contains("shutdown") || uniform.contains("termination")) {
-            return "Every pool drains at shutdown, within spring.lifecycle.timeout-per-shutdown-phase.";
+            return "A pool drains at shutdown, within spring.lifecycle.timeout-per-shutdown-phase, unless"
+                    + " await-termination is false.";
         }
         boolean camelCase = CAMEL_CASE.matcher(written).matches();
         Setting<?> meant = nearest(uniform);
@@ -60,7 +61,7 @@ final class KeyNames {
         Setting<?> nearest = null;
         int fewest = MOST_TYPOS + 1;
         for (Setting<?> setting : Setting.all()) {
-            for (String name : (uniform(setting.key()) + " " + THEIRS.getOrDefault(setting, "")).split(" ", -1)) {
+            for (String name : (uniform(setting.key()) + " " + OTHER_NAMES.getOrDefault(setting, "")).split(" ", -1)) {
                 int edits = edits(uniform, name);
                 if (!name.isEmpty() && edits < fewest && edits <= name.length() / 3) {
                     nearest = setting;

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.ApplicationConversionService;
@@ -23,6 +24,7 @@ public final class SettingValues {
 
     private static final int LONGEST_VALUE = 1_000;
     private static final int LONGEST_QUOTE = 120;
+    private static final Pattern BARE_NUMBER = Pattern.compile("\\+?0*[1-9]\\d{0,17}");
     private static final Map<String, Setting<?>> BY_UNIFORM_KEY = byUniformKey();
 
     private SettingValues() {}
@@ -48,18 +50,37 @@ public final class SettingValues {
      * @throws IllegalArgumentException if the text is not of that type
      */
     public static PoolSettings parse(Setting<?> setting, String text) {
+        if (setting.type() == Duration.class && setting != Setting.KEEP_ALIVE) {
+            requireUnit(setting.key(), text);
+        }
         try {
             if (text.length() <= LONGEST_VALUE && !text.isBlank()) {
                 return convert(setting, text.strip());
             }
         } catch (ConversionException | IllegalArgumentException e) {
-            // Boot's text names converters and classes; ours names the fix.
+            // Boot's message names converters and classes, so the one below replaces it.
         }
         String fix = text.startsWith("\"") || text.startsWith("'") ? "remove the quotes" : "use " + expected(setting);
+        if (Number.class.isAssignableFrom(setting.type()) && text.strip().contains(" ")) {
+            fix = "write one number, with no space in it and nothing after it";
+        }
         throw new IllegalArgumentException(setting + " cannot be '" + printable(text) + "': " + fix + ".");
     }
 
-    /** Returns somebody's text as one short line, safe to quote in a message or a log. */
+    /**
+     * Refuses a time-out that is a bare number other than 0, because other libraries read one as milliseconds or seconds.
+     *
+     * @throws IllegalArgumentException with both spellings
+     */
+    public static void requireUnit(String key, String text) {
+        String number = text.strip();
+        if (BARE_NUMBER.matcher(number).matches()) {
+            throw new IllegalArgumentException("%s %s has no unit: write %2$sms for milliseconds or %2$ss for seconds."
+                    .formatted(key, printable(number)));
+        }
+    }
+
+    /** Returns a user's text as one short line, safe to quote in a message or a log. */
     public static String printable(@Nullable Object value) {
         String text = String.valueOf(value);
         String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
@@ -91,6 +112,12 @@ public final class SettingValues {
             boolean off = canBeOff(setting) && (text.equalsIgnoreCase("off") || text.equalsIgnoreCase("false"));
             Duration duration = off ? Duration.ZERO : DurationStyle.detectAndParse(text, ChronoUnit.SECONDS);
             return PoolSettings.of(setting, type.cast(duration));
+        }
+        // Spring's converter drops the spaces inside a number, so it would read "4 16" as 416, and "#16" as
+        // hexadecimal.
+        if (type == Integer.class || type == Double.class) {
+            Object number = type == Integer.class ? (Object) Integer.valueOf(text) : Double.valueOf(text);
+            return PoolSettings.of(setting, type.cast(number));
         }
         String spelled = type == RejectionPolicy.class ? text.replaceFirst("(?i)(?<=.)policy$", "") : text;
         T value = ApplicationConversionService.getSharedInstance().convert(spelled, type);

@@ -89,8 +89,12 @@ public final class SettingsRules {
         }
     }
 
+    static int maxThreads(PoolType type) {
+        return type == PoolType.VIRTUAL ? MAX_VIRTUAL_THREADS : MAX_PLATFORM_THREADS;
+    }
+
     private void checkRanges() {
-        int threads = is(TYPE, PoolType.VIRTUAL) ? MAX_VIRTUAL_THREADS : MAX_PLATFORM_THREADS;
+        int threads = maxThreads(settings.find(TYPE).orElse(PoolType.STANDARD));
         between(CORE_SIZE, 0, threads, "use 0 to " + threads);
         between(MAX_SIZE, 1, threads, "use 1 to " + threads);
         between(

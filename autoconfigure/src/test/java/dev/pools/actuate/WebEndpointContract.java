@@ -164,7 +164,7 @@ abstract class WebEndpointContract {
         assertThat(body.get("changed"))
                 .isEqualTo(json("{'coreSize': {'from': 2, 'to': 6}, 'keepAlive': {'from': 'PT1M', 'to': 'PT1M30S'}}"));
         assertThat(body.get("persistent")).isEqualTo(json("false"));
-        assertThat(body.get("notes").toString()).contains("lost at a restart");
+        assertThat(body.get("notes").toString()).contains("is undone at");
         assertThat(body.get("properties")).isEqualTo(json("""
                 {'pools.orders.core-size': 6, 'pools.orders.max-size': 8, 'pools.orders.keep-alive': 'PT1M30S'}"""));
         assertThat(body.at("/settings/queueCapacity").intValue()).isEqualTo(10);

@@ -15,11 +15,20 @@ import dev.pools.PoolChange;
 import dev.pools.PoolChange.Source;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSettings;
+import dev.pools.adopt.ForeignPools;
+import dev.pools.engine.Collaborators;
+import dev.pools.engine.Engines;
+import dev.pools.settings.ConfiguredPool;
+import dev.pools.settings.Inheritance;
+import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -177,6 +186,32 @@ class ChangeTest {
         assertThat(live().get(MAX_SIZE)).isEqualTo(3);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"core-size=2", "core-size=0", "core-size=2 max-size=4"})
+    void aScheduledPoolsSetterNeedsToPassOnlyTheCoreSize(String sizes) {
+        List<Consumer<PoolSettings>> setters = new ArrayList<>();
+        Engines engines = new Engines();
+        DefaultPoolRegistry own = new DefaultPoolRegistry(
+                engines,
+                (name, settings, setter) -> {
+                    setters.add(setter);
+                    return new Collaborators(null, null, null, setter);
+                },
+                ForeignPools::of,
+                event -> {},
+                Clock.systemUTC());
+        PoolSettings written = settings(sizes.split(" ")).with(settings("type=scheduled"));
+        own.configure(Map.of(
+                "p", new ConfiguredPool(new Inheritance(PoolSettings.none(), 1).complete("p", written), true)));
+
+        for (int size : new int[] {8, 0, 3}) {
+            setters.get(0).accept(PoolSettings.of(CORE_SIZE, size));
+            assertThat(own.snapshot("p").settings().get(CORE_SIZE)).isEqualTo(size);
+            assertThat(own.snapshot("p").settings().get(MAX_SIZE)).isEqualTo(Math.max(1, size));
+        }
+        own.pool("p").shutdown();
+    }
+
     @Test
     void theJdksSettersTakeTheSamePathAndKeepTheirContract() {
         configure("core-size=4");
@@ -254,7 +289,8 @@ class ChangeTest {
         List<PoolChange> history = registry.history("p");
         assertThat(history).hasSize(Journal.MAX_CHANGES + Journal.MAX_DECISIONS);
         assertThat(history.get(0).reason()).isEqualTo("probe 499");
-        assertThat(history.get(0).after().get(CORE_SIZE)).isEqualTo(3);
+        assertThat(history.get(0).after().keys()).isEmpty();
+        assertThat(history.get(0).notes()).containsExactly("The pool changed its size from 2 to 3.");
         assertThat(history.get(history.size() - 1).after()).isEqualTo(settings("queue-capacity=21"));
         assertThat(registry.snapshot("p").overrides()).noneMatch(override -> override.setting() == CORE_SIZE);
     }

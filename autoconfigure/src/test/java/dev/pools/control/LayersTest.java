@@ -19,6 +19,7 @@ import dev.pools.PoolSnapshot.Origin;
 import dev.pools.PoolSnapshot.Overridden;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,55 @@ class LayersTest {
 
         assertLive("core-size=3");
         assertThat(registry.history("p")).hasSize(2);
+    }
+
+    @Test
+    void aSecondChangeKeepsTheExpiryAndTheReason() {
+        registry.change(
+                "p",
+                ChangeRequest.of(settings("core-size=3")).lasting(HALF_HOUR).because("sale"));
+        test.pass(Duration.ofMinutes(10));
+
+        registry.change("p", settings("core-size=3"));
+        registry.change("p", settings("core-size=8", "max-size=9"));
+
+        assertThat(pool().overrides()).hasSize(2).allSatisfy(override -> {
+            assertThat(override.expiresAt()).isEqualTo("2026-01-01T00:30:00Z");
+            assertThat(override.reason()).isEqualTo("sale");
+        });
+    }
+
+    @Test
+    void aTtlAloneExtendsTheOverridesOrRemovesTheirExpiry() {
+        ChangeRequest noValues = ChangeRequest.of(PoolSettings.none());
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> registry.change("p", noValues.lasting(HALF_HOUR)))
+                .withMessageContaining("no override");
+        registry.change(
+                "p",
+                ChangeRequest.of(settings("core-size=3")).lasting(HALF_HOUR).because("sale"));
+        test.pass(Duration.ofMinutes(20));
+
+        registry.change("p", noValues.lasting(HALF_HOUR));
+        assertThat(pool().overrides())
+                .containsExactly(new Overridden(CORE_SIZE, 3, Instant.parse("2026-01-01T00:50:00Z"), "sale"));
+        assertThat(latest().notes()).containsExactly("The overrides now last until 2026-01-01T00:50:00Z.");
+
+        registry.change("p", noValues.lasting(ChronoUnit.FOREVER.getDuration()));
+        assertThat(pool().overrides()).containsExactly(new Overridden(CORE_SIZE, 3, null, "sale"));
+    }
+
+    @Test
+    void renewingACoreSizeRenewsTheMaxSizeThatFollowedIt() {
+        test.configure("p.core-size=2");
+        ChangeRequest request = ChangeRequest.of(settings("core-size=8")).lasting(HALF_HOUR);
+        registry.change("p", request);
+        test.pass(Duration.ofMinutes(20));
+
+        registry.change("p", request);
+        test.pass(Duration.ofMinutes(20));
+
+        assertLive("core-size=8", "max-size=8");
     }
 
     @Test

@@ -27,9 +27,9 @@ public final class Declaration {
         spellings.add(name);
     }
 
-    /** Keeps the first property of each setting, which comes from the source that takes precedence. */
-    void add(Setting<?> setting, Property property) {
-        properties.putIfAbsent(setting, property);
+    /** Returns the property that counts for the setting: the first, which comes from the source that takes precedence. */
+    Property add(Setting<?> setting, Property property) {
+        return properties.computeIfAbsent(setting, first -> property);
     }
 
     /** Returns the dashed name, from the spelling that shows the most words. */

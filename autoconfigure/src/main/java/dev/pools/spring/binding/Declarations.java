@@ -93,13 +93,21 @@ public final class Declarations {
                     property,
                     "Write pools.<name>.<key>, with a name of ASCII letters, digits and dashes, a letter first.");
         } else if (setting.isPresent()) {
-            declare(name, property).add(setting.get(), property);
+            requireAgreement(declare(name, property).add(setting.get(), property), property);
         } else {
             unknown(property, SettingValues.unknownKey(key));
         }
     }
 
-    /** Each group checks the keys below it, but nobody would notice a key that is in no group. */
+    /** Between two spellings of a key in one source, nothing says which takes precedence. */
+    private void requireAgreement(Property first, Property second) {
+        if (first.source().equals(second.source())
+                && !first.text().strip().equals(second.text().strip())) {
+            problems.add(second, "The same key has another value in " + first + ". Keep one of the two.");
+        }
+    }
+
+    /** Refuses a key under {@code management.pools} that is in no known group. Each group checks its own keys. */
     private void checkApplicationWide(Property property) {
         String first = property.path().isEmpty() ? "" : property.path().get(0);
         String key = uniform(property.variable() ? String.join("", property.path()) : first);
@@ -154,13 +162,27 @@ public final class Declarations {
             problems.add(property, "An application can have " + SettingsRules.MAX_POOLS + " pools: share some.");
             problems.throwIfAny();
         }
-        if (RESERVED.contains(uniform) && pool.first().equals(property)) {
-            problems.add(
-                    property,
-                    "Spring reserves this name: rename the pool. To make it the application's default executor, name"
-                            + " it in management.pools.default-executor.");
+        String misnamed = pool.first().equals(property) ? whyMisnamed(uniform, property) : null;
+        if (misnamed != null) {
+            problems.add(property, misnamed);
         }
         return pool;
+    }
+
+    private static @Nullable String whyMisnamed(String uniform, Property property) {
+        if (RESERVED.contains(uniform)) {
+            return "Spring reserves this name: rename the pool. To make it the application's default executor, name"
+                    + " it in management.pools.default-executor.";
+        }
+        if (uniform.equals("default")) {
+            return "This would make a pool named 'default', from which nothing inherits. Write pools.defaults for"
+                    + " keys that every pool inherits, or give the pool another name.";
+        }
+        // Boot puts brackets round a YAML key that is not a string.
+        if (property.key().contains("pools[true]") || property.key().contains("pools[false]")) {
+            return "YAML reads the names on, off, yes and no as true or false. Put the pool's name in quotes.";
+        }
+        return null;
     }
 
     private void unknown(Property property, String why) {

@@ -27,20 +27,20 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param threadPriority Priority of the threads, from 1 to 10.
  * @param threadFactory Name of a ThreadFactory bean, in place of thread-name-prefix, daemon and thread-priority.
  * @param rejectionPolicy What a full pool does with one more task.
- * @param blockTimeout How long the block policy waits for room before it throws. A bare number is seconds.
+ * @param blockTimeout How long the block policy waits for room before it throws. Needs a unit, as in 5s.
  * @param rejectionHandler Name of a RejectedExecutionHandler bean, in place of rejection-policy.
  * @param workload Fills in the sizes that are not given: N+1 threads for cpu and 2N+1 for io, with N processors.
  * @param blockingCoefficient Share c of its time that a task waits. Fills in the sizes that are not given with
  *     N/(1-c), with N processors.
  * @param growth Whether a busy pool first queues, as the JDK's does, or first grows to max-size.
  * @param adaptive Whether the pool finds its own size between core-size and max-size.
- * @param queueTimeout A task that waited longer is not run, and its future fails. A bare number is seconds. Off by
+ * @param queueTimeout A task that waited longer is not run, and its future fails. Needs a unit, as in 200ms. Off by
  *     default.
- * @param runTimeout A task that runs longer is interrupted. A bare number is seconds. Off by default.
- * @param stuckAfter A task that runs longer raises a finding. A bare number is seconds.
+ * @param runTimeout A task that runs longer is interrupted. Needs a unit, as in 30s. Off by default.
+ * @param stuckAfter A task that runs longer raises a finding. Needs a unit, as in 5m.
  * @param propagateContext Whether tasks run with the submitter's MDC and Micrometer context (tracing, security).
  * @param deadline A task is worth finishing only within this time of its submission. The pool refuses what it cannot
- *     finish in time. Off by default.
+ *     finish in time. Needs a unit, as in 250ms. Off by default.
  * @param fair Whether tenants, or task names, share the threads by time used and not by arrival.
  * @param maxShare Largest share of the threads that one tenant, or task name, may hold.
  * @param tenantKey MDC entry that names a task's tenant.

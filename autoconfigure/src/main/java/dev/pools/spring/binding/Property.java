@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
@@ -21,6 +22,7 @@ import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.OriginLookup;
 import org.springframework.boot.origin.OriginTrackedValue;
 import org.springframework.boot.origin.PropertySourceOrigin;
+import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
@@ -33,6 +35,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  * @param path the parts of the key after the prefix
  * @param text the value, with its placeholders
  * @param variable whether the key is an environment variable, whose underscores may stand for dots or for dashes
+ * @param source the file, or other source, that holds it
  * @param shared whether its source also holds what was meant for other programs
  */
 public record Property(
@@ -41,13 +44,14 @@ public record Property(
         String text,
         @Nullable Origin origin,
         boolean variable,
+        ConfigurationPropertySource source,
         boolean shared) {
 
     private static final Pattern COMMENT = Pattern.compile("\\W*[#!]");
 
     /**
-     * Returns Boot's views of the sources, cut down to the keys that may be ours: parsing a key costs far more than
-     * searching it. The views are fresh, so that none remembers a deleted key and each may cache while it is read.
+     * Returns Boot's views of the sources, with only the keys that contain "pools", because parsing every key is slow.
+     * The views are made anew each time, because a cached one would still hold a key that has been deleted.
      */
     public static List<ConfigurationPropertySource> sources(ConfigurableEnvironment environment) {
         List<ConfigurationPropertySource> sources = new ArrayList<>();
@@ -57,10 +61,19 @@ public record Property(
                 ConfigurationPropertyCaching.get(List.of(whole)).enable();
                 sources.add(whole);
             } else if (whole.getUnderlyingSource() instanceof EnumerablePropertySource<?> source) {
-                sources.add(ConfigurationPropertySource.from(excerpt(source)));
+                forEachPart(source, part -> sources.add(ConfigurationPropertySource.from(excerpt(part))));
             }
         }
         return sources;
+    }
+
+    /** A configuration server may send several files as one source, and one of them may override another's keys. */
+    private static void forEachPart(PropertySource<?> source, Consumer<EnumerablePropertySource<?>> action) {
+        if (source instanceof CompositePropertySource composite) {
+            composite.getPropertySources().forEach(part -> forEachPart(part, action));
+        } else if (source instanceof EnumerablePropertySource<?> part) {
+            action.accept(part);
+        }
     }
 
     private static PropertySource<?> excerpt(EnumerablePropertySource<?> source) {
@@ -70,12 +83,13 @@ public record Property(
             if (key.contains("p\0o\0o\0l\0s\0.")) {
                 throw new InvalidPoolsException(List.of(source.getName() + " is saved as UTF-16: save it as UTF-8."));
             }
-            // Behind a byte-order mark, the comment on a properties file's first line is read as a key.
+            // After a byte-order mark, a comment on a properties file's first line is read as a key.
             if (key.toLowerCase(Locale.ROOT).contains("pools")
                     && !COMMENT.matcher(key).lookingAt()) {
                 ours.put(key, OriginTrackedValue.of(source.getProperty(key), OriginLookup.getOrigin(source, key)));
             }
         }
+        EmptyYamlMaps.poolsIn(source).forEach(key -> ours.putIfAbsent(key, ""));
         return new OriginTrackedMapPropertySource(source.getName(), ours, true);
     }
 
@@ -84,17 +98,39 @@ public record Property(
         ConfigurationPropertyName root = ConfigurationPropertyName.of(prefix);
         List<Property> properties = new ArrayList<>();
         for (ConfigurationPropertySource source : sources) {
-            if (source instanceof IterableConfigurationPropertySource names) {
-                for (ConfigurationPropertyName name : names) {
-                    ConfigurationProperty found =
-                            root.isAncestorOf(name) || root.equals(name) ? source.getConfigurationProperty(name) : null;
-                    if (found != null) {
-                        properties.add(of(found, root.getNumberOfElements(), source));
-                    }
-                }
+            for (ConfigurationProperty found : read(source, root)) {
+                properties.add(of(found, root.getNumberOfElements(), source));
             }
         }
         return properties;
+    }
+
+    private static List<ConfigurationProperty> read(
+            ConfigurationPropertySource source, ConfigurationPropertyName root) {
+        List<ConfigurationProperty> found = new ArrayList<>();
+        if (source.getUnderlyingSource() instanceof OriginTrackedMapPropertySource file) {
+            // Key by key, because Boot's view returns the same value for max-size and for maxSize.
+            for (String key : file.getPropertyNames()) {
+                ConfigurationPropertyName name = ConfigurationPropertyName.adapt(key, '.');
+                Object value = file.getProperty(key);
+                if (value != null && isAtOrBelow(root, name)) {
+                    found.add(new ConfigurationProperty(
+                            name, value, new PropertySourceOrigin(file, key, file.getOrigin(key))));
+                }
+            }
+        } else if (source instanceof IterableConfigurationPropertySource variables) {
+            for (ConfigurationPropertyName name : variables) {
+                ConfigurationProperty variable = isAtOrBelow(root, name) ? source.getConfigurationProperty(name) : null;
+                if (variable != null) {
+                    found.add(variable);
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean isAtOrBelow(ConfigurationPropertyName root, ConfigurationPropertyName name) {
+        return root.isAncestorOf(name) || root.equals(name);
     }
 
     private static Property of(ConfigurationProperty property, int prefixLength, ConfigurationPropertySource source) {
@@ -108,11 +144,12 @@ public record Property(
         String text = property.getValue().toString();
         boolean variable =
                 source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource && !key.contains(".");
-        return new Property(key, path, text, origin, variable, !new UnboundElementsSourceFilter().apply(source));
+        return new Property(
+                key, path, text, origin, variable, source, !new UnboundElementsSourceFilter().apply(source));
     }
 
     Property withText(String other) {
-        return new Property(key, path, other, origin, variable, shared);
+        return new Property(key, path, other, origin, variable, source, shared);
     }
 
     @Override

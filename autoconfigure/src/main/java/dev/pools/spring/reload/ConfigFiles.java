@@ -1,10 +1,11 @@
 package dev.pools.spring.reload;
 
+import dev.pools.spring.binding.ConfigFile;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.config.ConfigDataEnvironmentPostProcessor;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -18,9 +19,6 @@ import org.springframework.core.env.PropertySource;
 
 /** Reads the application's config files again, into a copy of its environment. The original is never touched. */
 final class ConfigFiles {
-
-    /** How Boot begins the name of a source that it loaded from a file, and not from a URL. */
-    private static final Pattern FILE_SOURCE = Pattern.compile("Config resource '(file|class path resource) \\[");
 
     private static final PropertySource<?> REREADING =
             new MapPropertySource("poolsRereading", Map.of(RemoteImportSkipper.SWITCH, true));
@@ -54,7 +52,7 @@ final class ConfigFiles {
             if (isFile(source)
                     && source instanceof EnumerablePropertySource<?> file
                     && file.getPropertyNames().length > 0) {
-                names.add(fileName(file));
+                names.add(ConfigFile.nameOf(file));
             }
         }
         return names;
@@ -66,17 +64,33 @@ final class ConfigFiles {
         sources.stream().filter(ConfigFiles::isFile).forEach(file -> sources.remove(file.getName()));
         sources.addFirst(REREADING);
         ConfigDataEnvironmentPostProcessor.applyTo(environment);
+        sources.forEach(source -> requireRecognised(source, live));
         return sources;
     }
 
-    /** Ranks a new source below the one that outranks it, and there with its file's other documents if it has any. */
+    /** Fails if Boot has just loaded pools under a name that we do not know as a file's: their edits would be ignored. */
+    @SuppressWarnings("ReferenceEquality") // Sources are equal if their names are.
+    private static void requireRecognised(PropertySource<?> source, ConfigurableEnvironment live) {
+        boolean justLoaded = source != live.getPropertySources().get(source.getName());
+        if (justLoaded
+                && !isFile(source)
+                && !source.getName().contains("'URL [")
+                && source instanceof EnumerablePropertySource<?> keys
+                && Arrays.stream(keys.getPropertyNames()).anyMatch(key -> key.startsWith("pools."))) {
+            throw new IllegalStateException("The property source '" + source.getName() + "' is not named as Boot 3.5"
+                    + " to 4.2 name a config file, so edits to it cannot be followed. Upgrade Pools, or have the"
+                    + " file's PropertySourceLoader keep the name that it is given.");
+        }
+    }
+
+    /** Inserts a new source after {@code above}, and just before the next document of the same file if there is one. */
     private static void insert(
             MutablePropertySources sources, PropertySource<?> added, @Nullable PropertySource<?> above) {
         Optional<PropertySource<?>> below = sources.stream()
                 .skip(above == null ? 0 : sources.precedenceOf(above) + 1)
                 .filter(source -> above == null
                         ? isFile(source) || source.getName().equals("defaultProperties")
-                        : fileName(source).equals(fileName(added)))
+                        : ConfigFile.nameOf(source).equals(ConfigFile.nameOf(added)))
                 .findFirst();
         if (below.isPresent()) {
             sources.addBefore(below.get().getName(), added);
@@ -85,10 +99,6 @@ final class ConfigFiles {
         } else {
             sources.addLast(added);
         }
-    }
-
-    private static String fileName(PropertySource<?> source) {
-        return source.getName().replaceFirst(" \\(document #\\d+\\)$", "");
     }
 
     private static ConfigurableEnvironment copy(ConfigurableEnvironment live) {
@@ -105,7 +115,6 @@ final class ConfigFiles {
     }
 
     private static boolean isFile(PropertySource<?> source) {
-        return source instanceof ConfigTreePropertySource
-                || FILE_SOURCE.matcher(source.getName()).lookingAt();
+        return source instanceof ConfigTreePropertySource || ConfigFile.of(source) != null;
     }
 }

@@ -23,15 +23,15 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Binds {@code pools.*} afresh, on request or at an interval, and hands over all of it or none. */
+/** Binds {@code pools.*} afresh, on request or at an interval, and applies all of it or none. */
 public final class Reloader implements ReloadStatus, SmartInitializingSingleton, AutoCloseable {
 
     private static final Log LOG = LogFactory.getLog(Reloader.class);
     private static final Duration MIN_INTERVAL = Duration.ofMillis(100);
-    /** How long a change must stand, so that a file is not taken while it is being written. */
-    private static final Duration SETTLE = Duration.ofMillis(200);
+    /** How long a change must stay the same, so that a file is not applied while it is being written. */
+    private static final Duration STABLE_FOR = Duration.ofMillis(200);
     /** How many reloads in a row may find it still changing before that counts as a failure. */
-    private static final int MOST_UNSETTLED = 5;
+    private static final int MOST_UNSTABLE_READS = 5;
 
     /** How SnakeYAML, which the application need not have, marks a place in a file. */
     private static final Pattern YAML_MARK = Pattern.compile("(?m)^ in '\\w+', (line \\d+, column \\d+):$");
@@ -43,8 +43,8 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
     private final AtomicLong successes = new AtomicLong();
     private final AtomicLong failures = new AtomicLong();
 
-    private Reading lastGood;
-    private int unsettled;
+    private Loaded lastGood;
+    private int unstableReads;
     private volatile @Nullable Failure failure;
 
     /** Creates a reloader that also reads the files again at this interval, unless it is zero. */
@@ -57,8 +57,8 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
         this.environment = environment;
         this.interval = interval;
         this.registry = registry;
-        // Only a reading of the files is compared with the one before.
-        this.lastGood = interval.isZero() ? new Reading(Map.of(), Set.of()) : Reading.of(environment);
+        // lastGood is read only when the files are polled, so without an interval nothing is bound here.
+        this.lastGood = interval.isZero() ? new Loaded(Map.of(), Set.of()) : Loaded.of(environment);
         CustomizableThreadFactory threads = new CustomizableThreadFactory("pools-reload-");
         threads.setDaemon(true);
         this.poller = new ScheduledThreadPoolExecutor(1, threads);
@@ -73,16 +73,16 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
         }
     }
 
-    /** Takes up the configuration as it stands, or keeps the last good one. */
+    /** Applies the current configuration or, if it is invalid, keeps the last good one. */
     public synchronized void reload() {
         try {
-            Reading reading = interval.isZero() ? Reading.of(environment) : readFiles();
-            if (reading != null) {
-                registry.accept(reading.pools());
-                lastGood = reading;
-                unsettled = 0;
+            Loaded loaded = interval.isZero() ? Loaded.of(environment) : readFiles();
+            if (loaded != null) {
+                registry.accept(loaded.pools());
+                lastGood = loaded;
+                unstableReads = 0;
                 succeeded();
-            } else if (++unsettled >= MOST_UNSETTLED) {
+            } else if (++unstableReads >= MOST_UNSTABLE_READS) {
                 throw new IllegalStateException(
                         "A value under pools.* never reads the same twice. If it holds a ${random.*}, remove that.");
             }
@@ -94,19 +94,19 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
     }
 
     /** Returns null while the files are still changing. */
-    private @Nullable Reading readFiles() throws InterruptedException {
-        Reading reading = Reading.of(ConfigFiles.reread(environment));
-        if (reading.pools().equals(lastGood.pools())) {
-            return reading;
+    private @Nullable Loaded readFiles() throws InterruptedException {
+        Loaded loaded = Loaded.of(ConfigFiles.reread(environment));
+        if (loaded.pools().equals(lastGood.pools())) {
+            return loaded;
         }
         Set<String> lost = new TreeSet<>(lastGood.files());
-        lost.removeAll(reading.files());
+        lost.removeAll(loaded.files());
         if (!lost.isEmpty()) {
             throw new IllegalStateException(
                     "Missing, empty or no longer imported: " + String.join(", ", lost) + ". Restore it, or restart.");
         }
-        Thread.sleep(SETTLE.toMillis());
-        return reading.equals(Reading.of(ConfigFiles.reread(environment))) ? reading : null;
+        Thread.sleep(STABLE_FOR.toMillis());
+        return loaded.equals(Loaded.of(ConfigFiles.reread(environment))) ? loaded : null;
     }
 
     private void succeeded() {
@@ -162,10 +162,10 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
         poller.shutdownNow();
     }
 
-    private record Reading(Map<String, ConfiguredPool> pools, Set<String> files) {
+    private record Loaded(Map<String, ConfiguredPool> pools, Set<String> files) {
 
-        static Reading of(ConfigurableEnvironment environment) {
-            return new Reading(PoolsBinder.bind(environment), ConfigFiles.names(environment));
+        static Loaded of(ConfigurableEnvironment environment) {
+            return new Loaded(PoolsBinder.bind(environment), ConfigFiles.names(environment));
         }
     }
 }

@@ -9,7 +9,14 @@ import dev.pools.Growth;
 import dev.pools.PoolSettings;
 import dev.pools.PoolType;
 import dev.pools.Setting;
+import dev.pools.control.TestRegistry;
+import dev.pools.settings.Inheritance;
 import dev.pools.settings.SettingValues;
+import dev.pools.settings.SettingsRules;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -52,6 +59,10 @@ class InheritanceTest {
             ''                          | max-size: 30                      |  8 |  30
             ''                          | max-size: 6, adaptive: true       |  3 |   6
             ''                          | max-size: 60, adaptive: true      |  8 |  60
+            adaptive: true              | workload: io, max-size: 8         |  4 |   8
+            adaptive: true              | workload: io, max-size: 64        | 17 |  64
+            adaptive: true              | workload: io, core-size: 20       | 20 |  21
+            ''                          | blocking-coefficient: 0.9995      | 10000 | 10000
             core-size: 4, max-size: 16  | ''                                |  4 |  16
             core-size: 4, max-size: 16  | max-size: 2                       |  2 |   2
             core-size: 4, max-size: 16  | core-size: 32                     | 32 |  32
@@ -107,6 +118,33 @@ class InheritanceTest {
 
         assertThat(pool(defaults, own).find(setting).map(Object::toString).orElse(null))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void whatStartsOnOneMachineStartsOnAll() {
+        List<PoolSettings> layers = Stream.of(PoolSettings.none())
+                .flatMap(layer -> withAndWithout(layer, "core-size=0", "core-size=6"))
+                .flatMap(layer -> withAndWithout(layer, "max-size=8"))
+                .flatMap(layer -> withAndWithout(layer, "workload=io", "blocking-coefficient=0.999"))
+                .flatMap(layer -> withAndWithout(layer, "adaptive=true"))
+                .toList();
+        for (PoolType type : PoolType.values()) {
+            for (PoolSettings defaults : layers) {
+                for (PoolSettings own : layers) {
+                    Set<Boolean> starts = new HashSet<>();
+                    for (int processors : new int[] {1, 4, 96}) {
+                        PoolSettings settings =
+                                new Inheritance(defaults, processors).complete("p", own.with(Setting.TYPE, type));
+                        starts.add(SettingsRules.check(settings).isEmpty());
+                    }
+                    assertThat(starts).as("%s %s under %s", type, own, defaults).hasSize(1);
+                }
+            }
+        }
+    }
+
+    private static Stream<PoolSettings> withAndWithout(PoolSettings layer, String... pairs) {
+        return Stream.concat(Stream.of(layer), Stream.of(pairs).map(pair -> layer.with(TestRegistry.settings(pair))));
     }
 
     @ParameterizedTest

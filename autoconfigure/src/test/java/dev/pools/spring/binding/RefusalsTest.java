@@ -47,6 +47,15 @@ class RefusalsTest {
             await-termination-seconds: 5                     | spring.lifecycle.timeout-per-shutdown-phase
             colour: red                                      | The settings are type, core-size, max-size
             core-size: four                                  | core-size cannot be 'four': use a whole number
+            core-size: 4 16                                  | core-size cannot be '4 16': write one number
+            max-share: 0. 5                                  | write one number
+            core-size: '#16'                                 | core-size cannot be '#16'
+            run-timeout: 200                                 | run-timeout 200 has no unit: write 200ms for milliseconds or 200s for seconds
+            queue-timeout: 100                               | write 100ms for milliseconds or 100s
+            block-timeout: 5                                 | has no unit
+            stuck-after: 800                                 | has no unit
+            deadline: 250                                    | has no unit
+            max-size: 8, maxSize: 16                         | another value in pools.orders.max-size=8
             core-size: 4.5                                   | core-size cannot be '4.5'
             core-size: '${missing}'                          | Could not resolve placeholder 'missing'
             core-size: -1                                    | core-size -1 is out of range: use 0 to 10000
@@ -113,6 +122,10 @@ class RefusalsTest {
             pools: {my orders: {core-size: 4}}      | ASCII letters
             pools: {taskExecutor: {core-size: 4}}   | management.pools.default-executor
             pools: {task-scheduler: {core-size: 4}} | Spring reserves this name
+            pools: {default: {core-size: 4}}        | Write pools.defaults
+            pools: {on: {core-size: 4}}             | Put the pool's name in quotes
+            pools: {no: }                           | Put the pool's name in quotes
+            pools: {a-b: {daemon: on}, aB: {daemon: off}} | another value in pools.a-b.daemon=true
             pools: {defaults: {core-size: -4}}      | pools.defaults.core-size=-4
             """)
     void aWrongShapeOrNameIsRefused(String yaml, String reason) {

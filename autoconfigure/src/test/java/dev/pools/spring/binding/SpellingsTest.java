@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
@@ -147,6 +148,28 @@ class SpellingsTest {
     void aNameAloneDefinesAPoolAndAnEmptyBlockDefinesNone() {
         assertThat(new Configured().yaml("pools:\n  orders:\n  mail:").bind()).containsOnlyKeys("mail", "orders");
         assertThat(new Configured().yaml("pools:").bind()).isEmpty();
+    }
+
+    @Test
+    void twoSpellingsOfAKeyMayAgreeOrStandInDifferentSources() {
+        assertThat(new Configured()
+                        .properties(CLEAN + "pools.orderSync.maxSize=16")
+                        .bind())
+                .isEqualTo(clean);
+
+        CompositePropertySource server = new CompositePropertySource("server");
+        server.addPropertySource(new MapPropertySource("prod", Map.of("pools.a.maxSize", "9")));
+        server.addPropertySource(new MapPropertySource("base", Map.of("pools.a.max-size", "3")));
+        Configured configured = new Configured();
+        configured.environment.getPropertySources().addFirst(server);
+
+        assertThat(configured.bind().get("a").get(MAX_SIZE)).isEqualTo(9);
+    }
+
+    @Test
+    void aQuotedNameIsNoBoolean() {
+        assertThat(new Configured().yaml("pools: {'on': {core-size: 1}}").bind())
+                .containsOnlyKeys("on");
     }
 
     @Test

@@ -11,11 +11,14 @@ import dev.pools.PoolRegistry;
 import dev.pools.PoolSettings;
 import dev.pools.control.TestApplications;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.env.PropertiesPropertySourceLoader;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
@@ -35,6 +39,7 @@ import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.Resource;
 import org.springframework.util.FileSystemUtils;
 
 @ExtendWith(OutputCaptureExtension.class)
@@ -68,6 +73,58 @@ class ReloaderTest {
 
         await().atMost(60, SECONDS).until(() -> live().get(CORE_SIZE) == 7);
         assertThat(context.getEnvironment().getProperty("greeting")).isEqualTo("old");
+    }
+
+    @Test
+    void anEmptyMapIsAPoolInTheDocumentsThatAreActive() throws IOException {
+        write("application.yml", """
+                pools:
+                  p: {}
+                ---
+                spring.config.activate.on-profile: dev
+                pools.unused: {}
+                """);
+        start(ON_REQUEST);
+        PoolRegistry registry = context.getBean(PoolRegistry.class);
+        assertThat(registry.names()).containsExactly("p");
+
+        write("application.yml", "pools: {p: {}, mail: { }}");
+        reloader().reload();
+
+        assertThat(registry.names()).containsExactly("mail", "p");
+    }
+
+    /** Names its sources in a way of its own, as a later Boot might. */
+    static class RenamingLoader extends PropertiesPropertySourceLoader {
+
+        @Override
+        public String[] getFileExtensions() {
+            return new String[] {"renamed"};
+        }
+
+        @Override
+        public List<PropertySource<?>> load(String name, Resource resource) throws IOException {
+            return super.load("my settings", resource);
+        }
+    }
+
+    @Test
+    void aFileThatIsNotRecognisedFailsTheReloadByName(@TempDir Path classes) throws IOException {
+        Files.writeString(
+                Files.createDirectory(classes.resolve("META-INF")).resolve("spring.factories"),
+                "org.springframework.boot.env.PropertySourceLoader=" + RenamingLoader.class.getName());
+        write("application.renamed", "pools.p.core-size=2");
+        ClassLoader original = Thread.currentThread().getContextClassLoader();
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {classes.toUri().toURL()}, original)) {
+            Thread.currentThread().setContextClassLoader(loader);
+            start(ON_REQUEST);
+            reloader().reload();
+        } finally {
+            Thread.currentThread().setContextClassLoader(original);
+        }
+
+        assertThat(reloader().failure().message()).contains("'my settings'", "cannot be followed");
     }
 
     @Test
