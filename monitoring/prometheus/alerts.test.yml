@@ -47,6 +47,54 @@ tests:
               runbook: docs/runbooks.md#poollosingtasks
       - {alertname: PoolLosingTasks, eval_time: 22m}
 
+  - name: PoolLosingTasks before the first scrape
+    interval: 1m
+    input_series:
+      # A new instance, first scraped at 20 minutes.
+      - series: pools_tasks_total{job="shop", instance="new:80", name="orders", outcome="rejected"}
+        values: _x20 40x15
+      - series: process_start_time_seconds{job="shop", instance="new:80"}
+        values: _x20 1170x15
+      # A restart, after which the counter is back at its old value by the next scrape.
+      - series: pools_tasks_total{job="shop", instance="restarted:80", name="orders", outcome="rejected"}
+        values: 7x35
+      - series: process_start_time_seconds{job="shop", instance="restarted:80"}
+        values: 0x19 1170x15
+      # A pool that a reload added.
+      - series: pools_tasks_total{job="shop", instance="reloaded:80", name="orders", outcome="rejected"}
+        values: _x20 9x15
+      - series: up{job="shop", instance="reloaded:80"}
+        values: 1x35
+      # Old losses: on an instance that Prometheus has just been told of, and on one that it could not reach for a while.
+      - series: pools_tasks_total{job="shop", instance="found:80", name="orders", outcome="rejected"}
+        values: _x20 500x15
+      - series: process_start_time_seconds{job="shop", instance="found:80"}
+        values: _x20 0x15
+      - series: up{job="shop", instance="found:80"}
+        values: _x20 1x15
+      - series: pools_tasks_total{job="shop", instance="unreachable:80", name="orders", outcome="rejected"}
+        values: 500x5 stale _x13 500x15
+      - series: up{job="shop", instance="unreachable:80"}
+        values: 1x5 0x13 1x15
+    alert_rule_test:
+      - {alertname: PoolLosingTasks, eval_time: 19m}
+      - alertname: PoolLosingTasks
+        eval_time: 21m
+        exp_alerts:
+          - exp_labels: {job: shop, instance: "new:80", name: orders, severity: critical}
+            exp_annotations:
+              summary: Pool orders of shop on new:80 lost about 40 tasks in 5 minutes.
+              runbook: docs/runbooks.md#poollosingtasks
+          - exp_labels: {job: shop, instance: "restarted:80", name: orders, severity: critical}
+            exp_annotations:
+              summary: Pool orders of shop on restarted:80 lost about 7 tasks in 5 minutes.
+              runbook: docs/runbooks.md#poollosingtasks
+          - exp_labels: {job: shop, instance: "reloaded:80", name: orders, severity: critical}
+            exp_annotations:
+              summary: Pool orders of shop on reloaded:80 lost about 9 tasks in 5 minutes.
+              runbook: docs/runbooks.md#poollosingtasks
+      - {alertname: PoolLosingTasks, eval_time: 27m}
+
   - name: PoolTaskStuck
     interval: 1m
     input_series:

@@ -13,8 +13,19 @@ groups:
           runbook: docs/runbooks.md#poolstalled
 
       - alert: PoolLosingTasks
-        # From the counters, which miss no burst between two scrapes.
-        expr: sum without (outcome) (increase(pools_tasks_total{outcome=~"rejected|discarded|expired"}[5m])) > 0
+        # From the counters, which miss no burst between two scrapes. increase() cannot see what a counter held at its
+        # first scrape, so the whole count is taken if the process is new, or the series is new on a known target.
+        expr: |
+          sum without (outcome) (
+              pools_tasks_total{outcome=~"rejected|discarded|expired"}
+                and on (job, instance) (time() - process_start_time_seconds < 300)
+            or
+              pools_tasks_total{outcome=~"rejected|discarded|expired"}
+                unless last_over_time(pools_tasks_total{outcome=~"rejected|discarded|expired"}[1h] offset 5m)
+                and on (job, instance) up offset 5m
+            or
+              increase(pools_tasks_total{outcome=~"rejected|discarded|expired"}[5m])
+          ) > 0
         labels:
           severity: critical
         annotations:

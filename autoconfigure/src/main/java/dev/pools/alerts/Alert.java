@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
- * The latest news on one topic of one pool.
+ * The latest event about one pool's findings of one kind, or about its settings.
  *
  * @param count how often the finding opened, or the settings changed, since the last message on this topic
  */
@@ -27,7 +27,7 @@ record Alert(PoolEvent event, int count) {
         return event instanceof PoolEvent.FindingClosed closed ? closed.finding() : null;
     }
 
-    /** Returns the kind of finding that this announces, or null for any other news. */
+    /** Returns the kind of finding that this announces, or null for any other event. */
     Finding.@Nullable Kind opens() {
         return event instanceof PoolEvent.FindingOpened opened
                 ? opened.finding().kind()
@@ -41,7 +41,8 @@ record Alert(PoolEvent event, int count) {
         if (finding == null) {
             news = "changed: " + describe(((PoolEvent.Changed) event).change());
         } else if (event instanceof PoolEvent.FindingOpened) {
-            news = finding.kind() + ": " + finding.message() + " " + finding.advice();
+            news = finding.kind() + (count == 0 ? ", new diagnosis: " : ": ") + finding.message() + " "
+                    + finding.advice();
         } else {
             news = finding.kind() + ": cleared.";
         }

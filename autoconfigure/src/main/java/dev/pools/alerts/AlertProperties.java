@@ -1,6 +1,7 @@
 package dev.pools.alerts;
 
 import dev.pools.Finding;
+import dev.pools.settings.SettingValues;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -26,7 +27,7 @@ import org.springframework.core.env.Environment;
  *
  * @param webhooks Webhooks by name.
  * @param instance How messages name this instance. By default the application's name, process id and host.
- * @param timeout How long one request may take in all.
+ * @param timeout How long one request may take in all. Needs a unit, as in 5s.
  * @param minInterval Least time between two messages to one webhook. What happens in between goes into the next.
  * @param quietPeriod Least time before a pool's finding is announced again. Repeats in between are counted.
  */
@@ -47,7 +48,7 @@ record AlertProperties(
     static final String PREFIX = "management.pools.alerts";
 
     private static final Pattern CREDENTIAL_KEY =
-            Pattern.compile("(?i)management.pools.alerts.webhooks.+[._](url|secret)");
+            Pattern.compile("(?i)management.pools.alerts.webhooks.+[._](url|secret|headers[._\\[].+)");
 
     /** A part of a URL that is this long may be its token, put there by a placeholder. */
     private static final int SHORTEST_TOKEN = 16;
@@ -58,6 +59,7 @@ record AlertProperties(
      * @param url Address to post to.
      * @param format Format of the messages.
      * @param secret Secret to sign the messages with.
+     * @param headers Request headers by name, such as Authorization.
      * @param pools Pools to report on; all by default. An asterisk stands for any text.
      * @param kinds Kinds of finding to report; by default all but unbounded.
      * @param changes Whether to report changes of settings, other than an adaptive pool's own.
@@ -66,6 +68,7 @@ record AlertProperties(
             @DefaultValue("") String url,
             @DefaultValue("json") Format format,
             @DefaultValue("") String secret,
+            @DefaultValue Map<String, String> headers,
             @DefaultValue("*") Set<String> pools,
             @Nullable Set<Finding.Kind> kinds,
             @DefaultValue("true") boolean changes) {
@@ -88,6 +91,9 @@ record AlertProperties(
         } catch (BindException ex) {
             throw new IllegalArgumentException(describe(ex));
         }
+        SettingValues.requireUnit(
+                PREFIX + ".timeout",
+                Binder.get(environment).bind(PREFIX + ".timeout", String.class).orElse(""));
         requireInRange("timeout", properties.timeout(), Duration.ofMillis(1));
         requireInRange("min-interval", properties.minInterval(), Duration.ZERO);
         requireInRange("quiet-period", properties.quietPeriod(), Duration.ZERO);
@@ -101,7 +107,7 @@ record AlertProperties(
                             .map(ConfigurationProperty::getName)
                             .toList()
                     + ". Alerts take instance, timeout, min-interval, quiet-period, and under webhooks.<name> url,"
-                    + " format, secret, pools, kinds and changes";
+                    + " format, secret, headers, pools, kinds and changes";
         }
         Class<?> type = ex.getTarget().getType().toClass();
         Object[] choices = (type == Set.class ? Finding.Kind.class : type).getEnumConstants();
@@ -117,11 +123,21 @@ record AlertProperties(
         }
     }
 
-    /** Returns whether a property gives away a URL or secret, be it one in use, an outranked one or a newer one. */
+    /** Returns whether a property holds a URL, secret or header, also one that another source overrides. */
     boolean reveals(String key, String value) {
         return CREDENTIAL_KEY.matcher(key).matches()
                 || webhooks.values().stream()
-                        .anyMatch(target -> overlaps(value, target.url()) || overlaps(value, target.secret()));
+                        .anyMatch(target -> overlaps(value, target.url())
+                                || overlaps(value, target.secret())
+                                || target.headers().values().stream()
+                                        .anyMatch(header -> isPartOfHeader(value, header)));
+    }
+
+    /** Matches the token in "Bearer token". A header may be a common word, so containing it is not enough. */
+    private static boolean isPartOfHeader(String value, String header) {
+        return value.equals(header)
+                || header.endsWith(" " + value)
+                || (value.length() >= SHORTEST_TOKEN && header.contains(value));
     }
 
     private static boolean overlaps(String value, String credential) {

@@ -33,7 +33,8 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
     public Alerts(Environment environment) {
         this.properties = AlertProperties.bind(environment);
         this.webhooks = properties.webhooks().entrySet().stream()
-                .map(entry -> new Webhook(entry.getKey(), entry.getValue(), properties, instance(environment)))
+                .map(entry -> new Webhook(
+                        entry.getKey(), entry.getValue(), properties, instance(environment), System::nanoTime))
                 .toList();
         CustomizableThreadFactory threads = new CustomizableThreadFactory("pools-alerts-");
         threads.setDaemon(true);
@@ -42,7 +43,7 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
     }
 
     private void serve(Webhook webhook) {
-        Runnable flush = TaskUtils.decorateTaskWithErrorHandler(() -> webhook.flush(System.nanoTime()), null, true);
+        Runnable flush = TaskUtils.decorateTaskWithErrorHandler(webhook::flush, null, true);
         try {
             while (!closing.await(FLUSH_MILLIS, TimeUnit.MILLISECONDS)) {
                 flush.run();
@@ -66,7 +67,7 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
         webhooks.forEach(webhook -> webhook.offer(event));
     }
 
-    /** Hides URLs and secrets in the {@code env} endpoint, under whichever key they stand. */
+    /** Hides URLs, secrets and headers in the {@code env} endpoint, under whichever key they stand. */
     @Override
     public SanitizableData apply(SanitizableData data) {
         return data.getValue() != null
@@ -75,7 +76,7 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
                 : data;
     }
 
-    /** Gives every webhook a few seconds for a last message with what it has yet to be told. */
+    /** Gives every webhook a few seconds for a last message with the alerts that still wait. */
     @Override
     public void destroy() throws InterruptedException {
         closing.countDown();

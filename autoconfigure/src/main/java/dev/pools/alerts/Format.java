@@ -20,7 +20,7 @@ import org.springframework.boot.json.JsonParseException;
 import org.springframework.boot.json.JsonParserFactory;
 import org.springframework.boot.json.JsonWriter;
 
-/** How a service wants its messages written and signed, and how it says no. */
+/** How a service wants its messages written and signed, and how it reports a refusal. */
 enum Format {
     /** Every field, for a receiver of your own. */
     JSON,
@@ -41,11 +41,13 @@ enum Format {
     }
 
     /** @param secret empty to send the message unsigned */
-    HttpRequest request(URI url, String secret, String instance, List<Alert> alerts, Instant now) {
+    HttpRequest request(Address address, String secret, String instance, List<Alert> alerts, Instant now) {
+        URI url = address.url;
         String body = JsonWriter.standard().writeToString(body(secret, instance, alerts, now));
         HttpRequest.Builder request = HttpRequest.newBuilder(url)
                 .header("Content-Type", "application/json; charset=utf-8")
                 .POST(HttpRequest.BodyPublishers.ofString(body));
+        address.headers.forEach(request::setHeader);
         if (this == JSON && !secret.isEmpty()) {
             request.header("X-Pools-Signature", "sha256=" + HexFormat.of().formatHex(hmac(secret, body)));
         }

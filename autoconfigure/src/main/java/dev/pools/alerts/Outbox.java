@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What one webhook has yet to be told. It holds one entry for each topic, however many events come. */
+/**
+ * The alerts that one webhook has yet to receive. It holds one for each topic, however many events come, so it stays
+ * small while the receiver is down. Each {@link #takeDue} is followed by {@link #delivered} or {@link #putBack}.
+ */
 final class Outbox {
 
     /** One pool's findings of one kind, or its changes of settings. */
@@ -19,9 +22,20 @@ final class Outbox {
         Alert pending;
 
         @Nullable
+        Alert sending;
+
+        /** When the quiet period began. */
+        @Nullable
         Long announcedAt;
 
-        boolean knownAsOpen;
+        boolean open;
+        boolean receiverKnowsOpen;
+
+        /** A change, and the end or the new diagnosis of a finding that was announced, never wait. */
+        boolean skipsQuietPeriod(Alert alert) {
+            return alert.event() instanceof PoolEvent.Changed
+                    || (receiverKnowsOpen && (alert.opens() == null || alert.count() == 0));
+        }
     }
 
     private final long quietNanos;
@@ -35,8 +49,11 @@ final class Outbox {
         Finding finding = Alert.findingOf(event);
         Topic topic = topics.computeIfAbsent(
                 event.pool() + " " + (finding == null ? "changed" : finding.kind()), name -> new Topic());
-        int earlier = topic.pending == null ? 0 : topic.pending.count();
-        topic.pending = new Alert(event, event instanceof PoolEvent.FindingClosed ? earlier : earlier + 1);
+        boolean opens = event instanceof PoolEvent.FindingOpened;
+        // An open finding is published again when its diagnosis changes, which is not another opening.
+        boolean counts = finding == null || (opens && !topic.open);
+        topic.open = opens;
+        topic.pending = new Alert(event, (topic.pending == null ? 0 : topic.pending.count()) + (counts ? 1 : 0));
     }
 
     /** Takes out what may be sent now, the most urgent first. */
@@ -44,19 +61,13 @@ final class Outbox {
         List<Alert> due = new ArrayList<>();
         for (Topic topic : topics.values()) {
             Alert alert = topic.pending;
-            if (alert == null) {
-                continue;
-            }
-            // Neither a change nor the end of an announced finding is ever held back.
-            boolean prompt = alert.event() instanceof PoolEvent.Changed
-                    || (topic.knownAsOpen && alert.event() instanceof PoolEvent.FindingClosed);
-            if (prompt || topic.announcedAt == null || nanos - topic.announcedAt >= quietNanos) {
+            if (alert != null
+                    && (topic.skipsQuietPeriod(alert)
+                            || topic.announcedAt == null
+                            || nanos - topic.announcedAt >= quietNanos)) {
                 due.add(alert);
+                topic.sending = alert;
                 topic.pending = null;
-                topic.knownAsOpen = alert.opens() != null;
-                if (!prompt) {
-                    topic.announcedAt = nanos;
-                }
             }
         }
         due.sort(Comparator.comparing(Alert::opens, Comparator.nullsLast(Comparator.naturalOrder())));
@@ -67,5 +78,29 @@ final class Outbox {
     synchronized List<Alert> takeAll() {
         topics.values().forEach(topic -> topic.announcedAt = null);
         return takeDue(0);
+    }
+
+    /** Forgets the alerts that were taken out, and starts their quiet periods. */
+    synchronized void delivered(long nanos) {
+        for (Topic topic : topics.values()) {
+            Alert alert = topic.sending;
+            if (alert != null) {
+                topic.announcedAt = topic.skipsQuietPeriod(alert) ? topic.announcedAt : Long.valueOf(nanos);
+                topic.receiverKnowsOpen = alert.opens() != null;
+                topic.sending = null;
+            }
+        }
+    }
+
+    /** Keeps the alerts that were taken out for the next message. A newer event on a topic replaces the older one. */
+    synchronized void putBack() {
+        for (Topic topic : topics.values()) {
+            Alert failed = topic.sending;
+            Alert newer = topic.pending;
+            if (failed != null) {
+                topic.pending = newer == null ? failed : new Alert(newer.event(), failed.count() + newer.count());
+                topic.sending = null;
+            }
+        }
     }
 }

@@ -7,47 +7,50 @@ import dev.pools.Finding;
 import dev.pools.PoolChange;
 import dev.pools.PoolEvent;
 import java.io.ByteArrayOutputStream;
-import java.net.URI;
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
+import java.util.function.LongSupplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.PatternMatchUtils;
 
-/** One receiver of alerts. It goes by its name alone, because its URL is a credential. */
+/** One receiver of alerts. Logs give only its name, because its URL is a credential. */
 final class Webhook {
 
     private static final Log log = LogFactory.getLog(Webhook.class);
-    private static final int ATTEMPTS = 3;
+    private static final Duration SHORTEST_BACKOFF = Duration.ofSeconds(1);
+    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
     private static final int MAX_REPLY_BYTES = 8192;
 
     private final String name;
     private final AlertProperties.Target target;
     private final AlertProperties properties;
     private final String instance;
-    private final URI url;
+    private final LongSupplier nanoTime;
+    private final Address address;
     private final Outbox outbox;
     private final HttpClient client;
-    private List<Alert> unsent = List.of();
-    private int attempts;
-    private @Nullable Long triedAt;
+    private @Nullable Long nextMessageAt;
+    private Duration backoff = Duration.ZERO;
+    private @Nullable Long retryAfterEndsAt;
 
-    Webhook(String name, AlertProperties.Target target, AlertProperties properties, String instance) {
+    Webhook(
+            String name,
+            AlertProperties.Target target,
+            AlertProperties properties,
+            String instance,
+            LongSupplier nanoTime) {
         String key = AlertProperties.PREFIX + ".webhooks." + name;
-        try {
-            this.url = HttpRequest.newBuilder(URI.create(target.url())).build().uri();
-        } catch (IllegalArgumentException quotesTheUrl) {
-            throw new IllegalArgumentException(key + ".url must be a whole http or https URL");
-        }
+        this.address = new Address(key, target);
         if (!target.secret().isEmpty() && !target.format().signs()) {
             throw new IllegalArgumentException(
                     key + ".secret is set, but " + target.format() + " messages are not signed; remove it");
@@ -56,8 +59,9 @@ final class Webhook {
         this.target = target;
         this.properties = properties;
         this.instance = instance;
+        this.nanoTime = nanoTime;
         this.outbox = new Outbox(properties.quietPeriod());
-        // Over plain HTTP the default asks for an upgrade to HTTP/2, which some small receivers choke on.
+        // Over plain HTTP the default asks for an upgrade to HTTP/2, which some small receivers fail on.
         this.client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(properties.timeout())
@@ -85,59 +89,79 @@ final class Webhook {
     }
 
     /** Sends at most one message, and waits for the reply. Calls never overlap. */
-    void flush(long nanos) {
-        if (triedAt != null && nanos - triedAt < properties.minInterval().toNanos()) {
+    void flush() {
+        long now = nanoTime.getAsLong();
+        if (nextMessageAt != null && now - nextMessageAt < 0) {
             return;
         }
-        if (unsent.isEmpty()) {
-            unsent = outbox.takeDue(nanos);
-            attempts = 0;
+        List<Alert> alerts = outbox.takeDue(now);
+        if (alerts.isEmpty()) {
+            return;
         }
-        if (!unsent.isEmpty()) {
-            triedAt = nanos;
-            attempt(++attempts < ATTEMPTS);
+        DeliveryFailure failure = send(alerts);
+        if (failure != null && failure.temporary()) {
+            outbox.putBack();
+            retryLater(failure);
+            return;
         }
-    }
-
-    /** Sends whatever is left in one last message, without regard to the interval or the quiet period. */
-    void flushAll() {
-        unsent = Stream.concat(unsent.stream(), outbox.takeAll().stream()).toList();
-        if (!unsent.isEmpty()) {
-            attempt(false);
-        }
-    }
-
-    private void attempt(boolean mayRetry) {
-        String failure = send(unsent);
-        boolean again = failure != null && mayRetry;
         if (failure != null) {
-            log.warn("Webhook '" + name + "' failed with " + failure + "; "
-                    + (again ? "trying again" : "giving up on " + unsent.size() + " alert(s)"));
+            logLoss(failure.cause(), alerts);
         }
-        if (!again) {
-            unsent = List.of();
+        outbox.delivered(now);
+        backoff = Duration.ZERO;
+        nextMessageAt = now + properties.minInterval().toNanos();
+    }
+
+    /** Sends whatever is left in one last message, at once, unless the receiver has asked us to wait. */
+    void flushAll() {
+        List<Alert> alerts = outbox.takeAll();
+        if (alerts.isEmpty()) {
+            return;
+        }
+        boolean askedToWait = retryAfterEndsAt != null && nanoTime.getAsLong() - retryAfterEndsAt < 0;
+        DeliveryFailure failure =
+                askedToWait ? DeliveryFailure.temporary("a Retry-After that outlasts the application") : send(alerts);
+        if (failure != null) {
+            logLoss(failure.cause(), alerts);
         }
     }
 
-    private @Nullable String send(List<Alert> alerts) {
+    private void retryLater(DeliveryFailure failure) {
+        Duration doubled = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
+        backoff = Collections.max(List.of(doubled, properties.minInterval(), SHORTEST_BACKOFF));
+        Duration wait = Collections.max(List.of(backoff, failure.retryAfter()));
+        long now = nanoTime.getAsLong();
+        nextMessageAt = now + wait.toNanos();
+        retryAfterEndsAt = now + failure.retryAfter().toNanos();
+        log.warn("Webhook '" + name + "' failed with " + failure.cause() + "; trying again in " + wait.toSeconds()
+                + " s");
+    }
+
+    private void logLoss(String cause, List<Alert> alerts) {
+        log.warn("Webhook '" + name + "' failed with " + cause + "; giving up on " + alerts.size() + " alert(s)");
+    }
+
+    private @Nullable DeliveryFailure send(List<Alert> alerts) {
         ByteArrayOutputStream reply = new ByteArrayOutputStream();
         Future<HttpResponse<Void>> exchange = client.sendAsync(
-                target.format().request(url, target.secret(), instance, alerts, Instant.now()),
+                target.format().request(address, target.secret(), instance, alerts, Instant.now()),
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(part ->
                         part.filter(bytes -> reply.size() < MAX_REPLY_BYTES).ifPresent(reply::writeBytes)));
         try {
             // A request's own time-out ends at the headers, and would let a reply trickle for ever.
-            int status = exchange.get(properties.timeout().toNanos(), TimeUnit.NANOSECONDS)
-                    .statusCode();
-            return target.format().refusal(status, reply.toString(UTF_8));
+            HttpResponse<Void> response = exchange.get(properties.timeout().toNanos(), TimeUnit.NANOSECONDS);
+            String refusal = target.format().refusal(response.statusCode(), reply.toString(UTF_8));
+            return refusal == null ? null : DeliveryFailure.of(refusal, response);
         } catch (TimeoutException ex) {
-            return "no reply within " + properties.timeout().toMillis() + " ms";
+            return DeliveryFailure.temporary(
+                    "no reply within " + properties.timeout().toMillis() + " ms");
         } catch (ExecutionException ex) {
             // Its message may quote the URL.
-            return requireNonNullElse(ex.getCause(), ex).getClass().getSimpleName();
+            return DeliveryFailure.temporary(
+                    requireNonNullElse(ex.getCause(), ex).getClass().getSimpleName());
         } catch (InterruptedException ex) {
             Thread.currentThread().interrupt();
-            return "an interrupt";
+            return DeliveryFailure.temporary("an interrupt");
         } finally {
             exchange.cancel(true);
         }

@@ -179,7 +179,9 @@ final class ControlledPool {
         rules.check(request, readBack());
         if (overrides.all().isEmpty()) {
             throw new IllegalArgumentException(rules.refusal(
-                    request, "the request names no setting, and the pool has no override for its ttl to apply to"));
+                    request,
+                    "the request names no setting, and the pool has no override for its ttl to apply to."
+                            + " Send a setting too, such as coreSize, maxSize or queueCapacity"));
         }
         Instant now = clock.instant();
         Instant expiresAt = Overrides.expiry(ttl, now);

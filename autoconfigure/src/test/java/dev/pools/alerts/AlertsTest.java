@@ -8,19 +8,28 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pools.Finding;
 import dev.pools.Growth;
+import dev.pools.Pool;
 import dev.pools.PoolChange;
 import dev.pools.PoolEvent;
+import dev.pools.PoolRegistry;
 import dev.pools.PoolSettings;
 import dev.pools.Setting;
 import dev.pools.autoconfigure.PoolsAlertsAutoConfiguration;
-import java.net.URI;
+import dev.pools.autoconfigure.PoolsFindingsAutoConfiguration;
+import dev.pools.spring.Applications;
 import java.net.http.HttpClient;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AutoClose;
@@ -29,6 +38,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.actuate.autoconfigure.context.properties.ConfigurationPropertiesReportEndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.env.EnvironmentEndpointAutoConfiguration;
 import org.springframework.boot.actuate.context.properties.ConfigurationPropertiesReportEndpoint;
@@ -47,6 +57,8 @@ class AlertsTest {
     private static final String SECRET = "s3cret";
     private static final String TEXT = "Pools: shop-1\nPool 'orders' saturated: Behind. Grow.";
     private static final long SECOND = 1_000_000_000L;
+
+    private long nanos;
 
     @AutoClose
     private final Receiver receiver = new Receiver();
@@ -172,7 +184,7 @@ class AlertsTest {
         webhook.offer(new PoolEvent.Added("orders"));
         webhook.offer(changed(PoolChange.Source.ADAPTIVE, null, PoolSettings.of(Setting.CORE_SIZE, 8)));
         webhook.offer(changed(PoolChange.Source.ENDPOINT, null, PoolSettings.none()));
-        webhook.flush(0);
+        flushAt(0, webhook);
 
         assertThat(receiver.messages).isEmpty();
     }
@@ -183,9 +195,9 @@ class AlertsTest {
         send(webhook, opened("orders", Finding.Kind.SATURATED));
         for (int size = 1; size <= 14; size++) {
             webhook.offer(changed(PoolChange.Source.CODE, null, PoolSettings.of(Setting.CORE_SIZE, size)));
-            webhook.flush(size * SECOND);
+            flushAt(size, webhook);
         }
-        webhook.flush(15 * SECOND);
+        flushAt(15, webhook);
 
         JsonNode alert = receiver.next().json().at("/alerts/0");
         assertThat(alert.path("count").intValue()).isEqualTo(14);
@@ -194,8 +206,8 @@ class AlertsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            slack    | 404 | no_service t0ken-in-the-url                       | HTTP status 404
-            json     | 302 | moved                                             | HTTP status 302
+            slack    | 500 | rollup_error t0ken-in-the-url                     | HTTP status 500
+            json     | 429 | slow down                                         | HTTP status 429
             dingtalk | 200 | {"errcode":310000,"errmsg":"t0ken-in-the-url"}    | errcode 310000
             wecom    | 200 | {"errcode":93000,"errmsg":"t0ken-in-the-url"}     | errcode 93000
             lark     | 200 | {"code":19021,"msg":"t0ken-in-the-url","data":{}} | code 19021
@@ -203,20 +215,81 @@ class AlertsTest {
             wecom    | 200 | null                                              | a reply with no errcode
             wecom    | 200 | <html>t0ken-in-the-url</html>                     | a reply that is not JSON
             """)
-    void aRefusalIsLoggedWithoutTheServersWordsAndTriedThreeTimes(
+    void aRefusalIsLoggedWithoutTheServersWordsAndTriedEverLessOften(
             String format, int status, String reply, String logged, CapturedOutput output) {
         receiver.status = status;
         receiver.reply = reply;
-        Webhook webhook = webhook("format=" + format);
-        webhook.offer(opened("orders", Finding.Kind.SATURATED));
-        for (int second = 0; second < 600; second++) {
-            webhook.flush(second * SECOND);
-        }
 
-        await().until(() -> receiver.messages.size() == 3);
+        assertThat(postsWithin(1100, webhook("format=" + format))).containsExactly(0, 15, 45, 105, 225, 465, 765, 1065);
         assertThat(output)
-                .containsOnlyOnce("Webhook 'oncall' failed with " + logged + "; giving up on 1 alert")
-                .doesNotContain(Receiver.TOKEN);
+                .containsOnlyOnce("Webhook 'oncall' failed with " + logged + "; trying again in 15 s")
+                .doesNotContain(Receiver.TOKEN, "giving up");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {302, 400, 401, 404, 410})
+    void aRefusalThatWillNotChangeIsNotTriedAgain(int status, CapturedOutput output) {
+        receiver.status = status;
+
+        assertThat(postsWithin(600, webhook())).containsExactly(0);
+        assertThat(output).containsOnlyOnce("failed with HTTP status " + status + "; giving up on 1 alert");
+    }
+
+    @Test
+    void retryAfterIsHonouredAndTheFindingIsDeliveredInTheEnd() throws Exception {
+        receiver.status = 429;
+        receiver.retryAfter = "60";
+        Webhook webhook = webhook();
+        assertThat(postsWithin(200, webhook)).containsExactly(0, 60, 120, 180);
+
+        receiver.status = 200;
+        flushAt(3600, webhook);
+
+        assertThat(receiver.next().json().at("/alerts/0/kind").asText()).isEqualTo("saturated");
+    }
+
+    @Test
+    void retryAfterMayBeADateAndHoldsAtShutdownToo(CapturedOutput output) {
+        receiver.status = 503;
+        receiver.retryAfter = DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                ZonedDateTime.now(ZoneOffset.UTC).plusHours(1));
+        Webhook webhook = webhook();
+        assertThat(postsWithin(3000, webhook)).containsExactly(0);
+
+        webhook.flushAll();
+
+        assertThat(receiver.messages).isEmpty();
+        assertThat(output).contains("giving up on 1 alert");
+    }
+
+    @Test
+    void headersAndTheUrlsCredentialsAreSent() throws Exception {
+        Webhook webhook = webhook("url=" + receiver.url().replace("//", "//ops:p%40ss@"), "headers.X-Api-Key=k3y");
+
+        Receiver.Message message = send(webhook, opened("orders", Finding.Kind.SATURATED));
+
+        assertThat(message.headers().getFirst("X-Api-Key")).isEqualTo("k3y");
+        assertThat(message.headers().getFirst("Authorization"))
+                .isEqualTo("Basic " + Base64.getEncoder().encodeToString("ops:p@ss".getBytes(UTF_8)));
+    }
+
+    @Test
+    void noMessageCarriesAnExceptionsText() {
+        Applications.withoutBootsExecutors(
+                        "pools.orders.core-size=1", HOOK + "url=" + receiver.url(), HOOK + "kinds=failing")
+                .withConfiguration(
+                        AutoConfigurations.of(PoolsFindingsAutoConfiguration.class, PoolsAlertsAutoConfiguration.class))
+                .run(context -> {
+                    Pool orders = context.getBean(PoolRegistry.class).pool("orders");
+                    await().atMost(Duration.ofMinutes(1)).until(() -> {
+                        for (int i = 0; i < 10; i++) {
+                            orders.submit(() -> Integer.parseInt("card 4111"));
+                        }
+                        return !receiver.messages.isEmpty();
+                    });
+
+                    assertThat(receiver.next().body()).contains("failing").doesNotContain("card 4111");
+                });
     }
 
     @ParameterizedTest
@@ -232,8 +305,8 @@ class AlertsTest {
         Receiver.Message refused = send(webhook, opened("orders", Finding.Kind.SATURATED));
         receiver.status = 200;
         receiver.reply = reply;
-        webhook.flush(15 * SECOND);
-        webhook.flush(30 * SECOND);
+        flushAt(15, webhook);
+        flushAt(30, webhook);
 
         assertThat(receiver.next().json()).isEqualTo(refused.json());
         assertThat(receiver.messages).isEmpty();
@@ -248,13 +321,13 @@ class AlertsTest {
                     receiver.status = 503;
                     context.publishEvent(opened("orders", Finding.Kind.SATURATED));
                     receiver.next();
-                    // These wait for the interval, and the first for its quiet period too.
+                    // These wait for the interval, and the first replaces the alert that failed.
                     context.publishEvent(opened("orders", Finding.Kind.SATURATED));
                     context.publishEvent(opened("mail", Finding.Kind.STALLED));
                 });
 
         assertThat(receiver.messages).hasSize(1);
-        assertThat(receiver.next().json().findValuesAsText("pool")).containsExactly("orders", "mail", "orders");
+        assertThat(receiver.next().json().findValuesAsText("pool")).containsExactly("mail", "orders");
     }
 
     @Test
@@ -299,6 +372,8 @@ class AlertsTest {
             webhooks.other=t0ken-in-the-url                 | management.pools.alerts.webhooks.other must be
             webhooks.oncall.format=t0ken-in-the-url         | format must be among [json, slack, dingtalk, wecom, lark]
             webhooks.oncall.kinds=slow                      | kinds must be among [stalled, rejecting
+            webhooks.oncall.headers.Host=t0ken-in-the-url   | oncall.headers.Host cannot be sent
+            timeout=5000                                    | write 5000ms for milliseconds
             timeout=0                                       | management.pools.alerts.timeout is PT0S
             """)
     void aMistakeStopsTheStartAndQuotesNoCredential(String property, String message, CapturedOutput output) {
@@ -328,6 +403,8 @@ class AlertsTest {
                 .withPropertyValues(
                         "chat.token=" + Receiver.TOKEN,
                         "chat.key=" + SECRET,
+                        "chat.bearer=b3arer",
+                        HOOK + "headers.Authorization=Bearer ${chat.bearer}",
                         HOOK + "secret=${chat.key}",
                         "management.endpoints.web.exposure.include=*",
                         "management.endpoint.env.show-values=always",
@@ -341,7 +418,7 @@ class AlertsTest {
 
                     assertThat(shown)
                             .contains(HOOK + "url", "\"shop\"")
-                            .doesNotContain(Receiver.TOKEN, SECRET, "an-older-one");
+                            .doesNotContain(Receiver.TOKEN, SECRET, "an-older-one", "b3arer");
                 });
     }
 
@@ -352,12 +429,30 @@ class AlertsTest {
             environment.setProperty(HOOK + setting.substring(0, equals), setting.substring(equals + 1));
         }
         AlertProperties properties = AlertProperties.bind(environment);
-        return new Webhook("oncall", properties.webhooks().get("oncall"), properties, "shop-1");
+        return new Webhook("oncall", properties.webhooks().get("oncall"), properties, "shop-1", () -> nanos);
+    }
+
+    private void flushAt(int second, Webhook webhook) {
+        nanos = second * SECOND;
+        webhook.flush();
+    }
+
+    /** Opens a finding, and returns the seconds at which it is posted. */
+    private List<Integer> postsWithin(int seconds, Webhook webhook) {
+        webhook.offer(opened("orders", Finding.Kind.SATURATED));
+        List<Integer> posts = new ArrayList<>();
+        for (int second = 0; second < seconds; second++) {
+            flushAt(second, webhook);
+            if (receiver.messages.poll() != null) {
+                posts.add(second);
+            }
+        }
+        return posts;
     }
 
     private Receiver.Message send(Webhook webhook, PoolEvent event) throws InterruptedException {
         webhook.offer(event);
-        webhook.flush(0);
+        flushAt(0, webhook);
         return receiver.next();
     }
 
@@ -366,7 +461,15 @@ class AlertsTest {
         Instant now = Instant.ofEpochSecond(1_700_000_000);
         HttpClient.newHttpClient()
                 .send(
-                        format.request(URI.create(receiver.url()), secret, "shop-1", alerts, now),
+                        format.request(
+                                new Address(
+                                        HOOK,
+                                        new AlertProperties.Target(
+                                                receiver.url(), format, secret, Map.of(), Set.of(), null, true)),
+                                secret,
+                                "shop-1",
+                                alerts,
+                                now),
                         HttpResponse.BodyHandlers.discarding());
         return receiver.next();
     }

@@ -62,7 +62,30 @@ class OutboxTest {
         assertThat(dueAt(1)).containsExactly("Pool 'orders' stalled: A. B.", "Pool 'mail' saturated: Behind. Grow.");
     }
 
+    @Test
+    void aNewDiagnosisDoesNotWaitForTheQuietPeriod() {
+        outbox.add(OPENED);
+        dueAt(0);
+
+        outbox.add(new PoolEvent.FindingOpened(
+                "orders", new Finding(Finding.Kind.SATURATED, Instant.EPOCH, "Slow.", "Look.")));
+
+        assertThat(dueAt(15)).containsExactly("Pool 'orders' saturated, new diagnosis: Slow. Look.");
+    }
+
+    @Test
+    void whatHappensDuringAFailedSendReplacesWhatFailed() {
+        outbox.add(OPENED);
+        outbox.takeDue(0);
+        outbox.add(CLOSED);
+        outbox.putBack();
+
+        assertThat(dueAt(15)).singleElement().asString().contains("cleared", "Times opened since the last message: 1.");
+    }
+
     private List<String> dueAt(int second) {
-        return outbox.takeDue(second * 1_000_000_000L).stream().map(Alert::text).toList();
+        List<Alert> due = outbox.takeDue(second * 1_000_000_000L);
+        outbox.delivered(second * 1_000_000_000L);
+        return due.stream().map(Alert::text).toList();
     }
 }

@@ -16,6 +16,7 @@ import java.net.URI;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A webhook's far end, on loopback. */
 final class Receiver implements AutoCloseable {
@@ -27,6 +28,7 @@ final class Receiver implements AutoCloseable {
     final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     volatile int status = 200;
     volatile String reply = "ok";
+    volatile @Nullable String retryAfter;
     /** Whether the reply, once begun, never ends. */
     volatile boolean hangs;
 
@@ -56,6 +58,9 @@ final class Receiver implements AutoCloseable {
         String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
         messages.add(new Message(
                 exchange.getRequestURI(), exchange.getRequestHeaders(), body, new ObjectMapper().readTree(body)));
+        if (retryAfter != null) {
+            exchange.getResponseHeaders().set("Retry-After", retryAfter);
+        }
         exchange.sendResponseHeaders(status, 0);
         exchange.getResponseBody().write(reply.getBytes(UTF_8));
         exchange.getResponseBody().flush();
