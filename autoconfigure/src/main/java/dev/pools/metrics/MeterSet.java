@@ -21,7 +21,9 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,16 +36,25 @@ final class MeterSet {
     private static final List<Double> PERCENTILES = List.of(0.5, 0.95, 0.99);
 
     private final MeterRegistry registry;
+    private final MeterRegistries registries;
     private final PoolReading reading;
     private final PoolSnapshot first;
     private final Tags tags;
     private final List<Meter> meters = new ArrayList<>();
+    private final List<Runnable> timerRemovals = new ArrayList<>();
+    private final Map<String, WorkMeters> byTaskName = new HashMap<>();
     private @Nullable Meter adaptiveSize;
 
-    MeterSet(MeterRegistry registry, PoolReading reading, Findings findings) {
+    MeterSet(
+            MeterRegistry registry,
+            MeterRegistries registries,
+            PoolReading reading,
+            PoolSnapshot first,
+            Findings findings) {
+        this.registries = registries;
         this.registry = registry;
         this.reading = reading;
-        this.first = reading.refresh();
+        this.first = first;
         this.tags = Tags.of("name", first.name());
         // Boot binds these for its own kinds of executor bean before any MeterBinder is called.
         if (first.origin() != PoolSnapshot.Origin.ADOPTED
@@ -66,9 +77,9 @@ final class MeterSet {
         }
     }
 
-    /** Takes up a change of settings, which may add or remove the one meter of an adaptive pool. */
-    void follow() {
-        boolean adaptive = reading.refresh().settings().find(Setting.ADAPTIVE).orElse(false);
+    /** Adds or removes the meter that only an adaptive pool has. */
+    void followSettings(PoolSnapshot pool) {
+        boolean adaptive = pool.settings().find(Setting.ADAPTIVE).orElse(false);
         if (adaptive && adaptiveSize == null) {
             adaptiveSize = gauge(
                     "pools.adaptive.size",
@@ -82,8 +93,21 @@ final class MeterSet {
         }
     }
 
+    /** Gives these task names meters, and removes those of any other. */
+    void followNames(List<MainNames.Chosen> chosen) {
+        Map<String, WorkMeters> dropped = new HashMap<>(byTaskName);
+        chosen.forEach(work -> dropped.remove(work.name()));
+        dropped.values().forEach(WorkMeters::remove);
+        byTaskName.keySet().removeAll(dropped.keySet());
+        for (MainNames.Chosen work : chosen) {
+            byTaskName.computeIfAbsent(work.name(), name -> new WorkMeters(registry, reading, tags, work));
+        }
+    }
+
     void remove() {
         meters.forEach(registry::remove);
+        timerRemovals.forEach(Runnable::run);
+        followNames(List.of());
     }
 
     /** Names, units and tag keys are those of Micrometer's {@code ExecutorServiceMetrics}. */
@@ -142,15 +166,19 @@ final class MeterSet {
 
     private void addTimer(TaskTimer timer) {
         Supplier<PoolSnapshot> counts = reading.newReader();
-        meters.add(FunctionTimer.builder(
+        FunctionTimer.Builder<PoolReading> builder = FunctionTimer.builder(
                         timer.meterName,
                         reading,
                         unused -> timer.of(counts.get()).count(),
                         value(pool -> timer.of(pool).totalSeconds()),
                         TimeUnit.SECONDS)
                 .description(timer.description)
-                .tags(tags)
-                .register(registry));
+                .tags(tags);
+        Meter.Id id = new Meter.Id(timer.meterName, tags, null, timer.description, Meter.Type.TIMER);
+        timerRemovals.add(registries.addTimer(registry, id, () -> builder.register(registry), () -> {
+            Supplier<PoolSnapshot> reader = reading.newReader();
+            return () -> timer.of(reader.get());
+        }));
         for (double phi : PERCENTILES) {
             timeGauge(
                     timer.meterName + ".percentile",
@@ -197,8 +225,8 @@ final class MeterSet {
             try {
                 Number value = figure.apply(reader.get());
                 return value == null ? Double.NaN : value.doubleValue();
-            } catch (RuntimeException unreadable) {
-                // An adopted pool's getter threw, which the registry logs. From a counter it would fail the scrape.
+            } catch (Throwable unreadable) {
+                // An adopted pool's getter threw, which the pool registry logs. A counter that throws fails the scrape.
                 return Double.NaN;
             }
         };

@@ -9,12 +9,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pool's snapshot, shared by its meters. Micrometer does not say when a scrape begins, but a meter that asks a
- * second time does: each reader sees a snapshot once, and gets a new one after that.
+ * One pool's snapshot, shared by its meters. Micrometer does not say when a scrape begins, so a new snapshot is taken
+ * whenever a reader asks for one that it has already seen.
  */
 final class PoolReading {
 
-    /** Covers a reader who looks at one meter now and at another later. */
+    /** Keeps an old snapshot from a caller that reads one meter now and another much later. */
     private static final long MAX_AGE = Duration.ofMillis(100).toNanos();
 
     private static final long PERCENTILE_STEP = Duration.ofMinutes(1).toNanos();

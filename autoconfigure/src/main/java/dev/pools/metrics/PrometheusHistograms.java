@@ -1,95 +1,88 @@
 package dev.pools.metrics;
 
-import dev.pools.PoolSnapshot;
 import dev.pools.Timing;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.config.NamingConvention;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.prometheus.metrics.model.registry.Collector;
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
-import java.util.ArrayList;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the engine's histograms to Prometheus as histograms, which Micrometer can do only for a timer that it records
- * itself. Each follows its pool's timer, so common tags and meter filters apply to it too.
+ * Exports the task timers to Prometheus as histograms. Each takes its name and tags from its timer as the meter filters
+ * left it, so the filters apply to it too.
  */
-public final class PrometheusHistograms implements AutoCloseable {
+public final class PrometheusHistograms implements TimerSupplement, AutoCloseable {
 
     private final double[] bounds = DoubleStream.concat(
                     Timing.BOUNDS.stream().mapToDouble(bound -> bound.toNanos() / 1e9),
                     DoubleStream.of(Double.POSITIVE_INFINITY))
             .toArray();
 
-    private final PoolMeters meters;
-    private final List<Family> families = new ArrayList<>();
+    private final Map<PrometheusRegistry, Histograms> collectors = new ConcurrentHashMap<>();
 
-    public PrometheusHistograms(PoolMeters meters, List<PrometheusMeterRegistry> registries) {
-        this.meters = meters;
-        for (PrometheusMeterRegistry registry : registries) {
-            for (TaskTimer timer : TaskTimer.values()) {
-                Family family = new Family(registry, timer);
-                registry.config().onMeterAdded(family::add).onMeterRemoved(family.series::remove);
-                registry.forEachMeter(family::add);
-                registry.getPrometheusRegistry().register(family);
-                families.add(family);
-            }
+    private record SeriesId(String name, Labels labels) {}
+
+    private record Series(@Nullable String help, Supplier<Timing> timing) {}
+
+    @Override
+    public Runnable add(Added added) {
+        if (!(added.registry() instanceof PrometheusMeterRegistry registry)) {
+            return () -> {};
         }
+        Meter.Id timer = added.timer().getId();
+        NamingConvention convention = registry.config().namingConvention();
+        Labels.Builder labels = Labels.builder();
+        for (Tag tag : timer.getConventionTags(convention)) {
+            labels.label(tag.getKey(), tag.getValue());
+        }
+        // The timer's own name is taken: Micrometer exports it as a summary.
+        SeriesId id = new SeriesId(
+                timer.withName(timer.getName() + ".duration").getConventionName(convention), labels.build());
+        Series series = new Series(timer.getDescription(), added.newReader().get());
+        Histograms histograms = collectors.computeIfAbsent(registry.getPrometheusRegistry(), this::register);
+        histograms.series.putIfAbsent(id, series);
+        return () -> histograms.series.remove(id, series);
+    }
+
+    private Histograms register(PrometheusRegistry registry) {
+        Histograms histograms = new Histograms();
+        registry.register(histograms);
+        return histograms;
     }
 
     @Override
     public void close() {
-        families.forEach(family -> family.registry.getPrometheusRegistry().unregister(family));
+        collectors.forEach(PrometheusRegistry::unregister);
+        collectors.clear();
     }
 
-    private final class Family implements Collector {
+    private final class Histograms implements MultiCollector {
 
-        private final PrometheusMeterRegistry registry;
-        private final TaskTimer timer;
-        private final Map<Meter, Supplier<HistogramDataPointSnapshot>> series = new ConcurrentHashMap<>();
-
-        Family(PrometheusMeterRegistry registry, TaskTimer timer) {
-            this.registry = registry;
-            this.timer = timer;
-        }
-
-        void add(Meter meter) {
-            String pool = meter.getId().getTag("name");
-            PoolReading reading = pool == null ? null : meters.reading(pool);
-            // A filter may have given the name a prefix.
-            if (reading != null && meter.getId().getName().endsWith(timer.meterName)) {
-                NamingConvention convention = registry.config().namingConvention();
-                Labels.Builder labels = Labels.builder();
-                for (Tag tag : meter.getId().getConventionTags(convention)) {
-                    labels.label(tag.getKey(), tag.getValue());
-                }
-                Labels built = labels.build();
-                Supplier<PoolSnapshot> reader = reading.newReader();
-                series.put(meter, () -> point(built, timer.of(reader.get())));
-            }
-        }
+        private final Map<SeriesId, Series> series = new ConcurrentHashMap<>();
 
         @Override
-        public String getPrometheusName() {
-            // The timer's own name is taken: Micrometer exports it as a summary.
-            return timer.meterName.replace('.', '_') + "_duration_seconds";
-        }
-
-        @Override
-        public HistogramSnapshot collect() {
-            HistogramSnapshot.Builder family =
-                    HistogramSnapshot.builder().name(getPrometheusName()).help(timer.description);
-            series.values().forEach(pool -> family.dataPoint(pool.get()));
-            return family.build();
+        public MetricSnapshots collect() {
+            Map<String, HistogramSnapshot.Builder> families = new HashMap<>();
+            series.forEach((id, one) -> families.computeIfAbsent(
+                            id.name(),
+                            name -> HistogramSnapshot.builder().name(name).help(one.help()))
+                    .dataPoint(point(id.labels(), one.timing().get())));
+            MetricSnapshots.Builder all = MetricSnapshots.builder();
+            families.values().forEach(family -> all.metricSnapshot(family.build()));
+            return all.build();
         }
 
         private HistogramDataPointSnapshot point(Labels labels, Timing timing) {

@@ -21,6 +21,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MockClock;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.simple.CountingMode;
 import io.micrometer.core.instrument.simple.SimpleConfig;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -47,6 +48,8 @@ import java.util.stream.Collectors;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -68,12 +71,16 @@ class MetersTest {
                     "pools.orders.core-size=2",
                     "pools.orders.queue-capacity=3");
 
-    @Test
-    void anAdoptedPoolWhoseGettersThrowHidesNoOther(CapturedOutput output) {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anAdoptedPoolWhoseGettersThrowHidesNoOther(boolean anError, CapturedOutput output) {
         AtomicBoolean broken = new AtomicBoolean();
         ThreadPoolExecutor legacy = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>()) {
             @Override
             public int getActiveCount() {
+                if (broken.get() && anError) {
+                    throw new NoClassDefFoundError("closed");
+                }
                 if (broken.get()) {
                     throw new IllegalStateException("closed");
                 }
@@ -96,14 +103,20 @@ class MetersTest {
             assertThat(context.getBean(PrometheusMeterRegistry.class).scrape())
                     .contains("executor_pool_core_threads{name=\"orders\"} 2.0");
             assertThat(output).containsOnlyOnce("Pool 'legacy' cannot be read");
-            assertThatExceptionOfType(IllegalStateException.class)
-                    .isThrownBy(() -> pools(context).adopt("again", legacy));
+            assertThatExceptionOfType(Throwable.class)
+                    .isThrownBy(() -> pools(context).adopt("again", legacy))
+                    .withMessage("closed");
+            MeterRegistry late = new SimpleMeterRegistry();
+            context.getBean(PoolMeters.class).bindTo(late);
 
             broken.set(false);
             assertThat(pools(context).snapshots())
                     .map(PoolSnapshot::name)
                     .contains("legacy")
                     .doesNotContain("again");
+            eventually(() -> assertThat(
+                            late.find("executor.active").tag("name", "legacy").gauges())
+                    .hasSize(1));
         });
     }
 
@@ -151,8 +164,7 @@ class MetersTest {
             PoolRegistry counted = mock(PoolRegistry.class, delegatesTo(pools(context)));
             PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             // Time stands still and no event comes, so only the scrape itself can bring fresh values.
-            try (PoolMeters meters = meters(context, counted, () -> 0);
-                    PrometheusHistograms unused = new PrometheusHistograms(meters, List.of(registry))) {
+            try (PoolMeters meters = meters(context, counted, () -> 0)) {
                 meters.bindTo(registry);
                 registry.scrape();
                 clearInvocations(counted);
@@ -289,6 +301,44 @@ class MetersTest {
                 });
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theHistogramsFollowFiltersThatRenameTheTimerAndItsTag(boolean behindAComposite) {
+        MeterFilter prefix = new MeterFilter() {
+            @Override
+            public Meter.Id map(Meter.Id id) {
+                return id.withName("shop." + id.getName());
+            }
+        };
+        (behindAComposite ? application.withBean(SimpleMeterRegistry.class) : application)
+                .withBean("rename", MeterFilter.class, () -> MeterFilter.renameTag("", "name", "pool"))
+                .withBean("prefix", MeterFilter.class, () -> prefix)
+                .run(context -> assertThat(scrape(context))
+                        .contains(
+                                "shop_pools_task_wait_duration_seconds_count{pool=\"orders\"} 0",
+                                "shop_pools_task_run_duration_seconds_count{pool=\"orders\"} 0")
+                        .noneMatch(line -> line.startsWith("pools_")));
+    }
+
+    @Test
+    void aChildContextAddsItsPoolsAndTakesOnlyThoseAwayAgain() {
+        application.run(parent -> {
+            String orders = "pools_task_run_duration_seconds_count{name=\"orders\"} 0";
+            application
+                    .withParent(parent)
+                    .withPropertyValues("pools.mail.core-size=3")
+                    .run(child -> assertThat(scrape(parent))
+                            .contains(
+                                    orders,
+                                    orders.replace("orders", "mail"),
+                                    "executor_pool_core_threads{name=\"mail\"} 3.0"));
+
+            assertThat(scrape(parent))
+                    .contains(orders, "executor_pool_core_threads{name=\"orders\"} 2.0", "pools_reload_failing 0.0")
+                    .noneMatch(line -> line.contains("\"mail\""));
+        });
+    }
+
     @Test
     void closingRemovesEveryMeter() {
         application.withPropertyValues("management.pools.adopt.enabled=false").run(context -> {
@@ -298,6 +348,12 @@ class MetersTest {
 
             assertThat(scrape(context)).noneMatch(line -> line.contains("\"orders\"") || line.startsWith("pools_"));
         });
+    }
+
+    @Test
+    void noTestApplicationPushesItsMeters() {
+        application.run(context ->
+                assertThat(context).getBeans(MeterRegistry.class).containsOnlyKeys("prometheusMeterRegistry"));
     }
 
     @Test
@@ -330,8 +386,12 @@ class MetersTest {
                 }
             };
             PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-            try (PoolMeters meters =
-                    new PoolMeters(pools(context), context.getBean(Findings.class), failing, () -> 0)) {
+            try (PoolMeters meters = new PoolMeters(
+                    pools(context),
+                    context.getBean(Findings.class),
+                    failing,
+                    new MeterRegistries(List.of()),
+                    () -> 0)) {
                 meters.bindTo(registry);
 
                 assertThat(registry.scrape().lines())
@@ -428,7 +488,12 @@ class MetersTest {
     }
 
     private static PoolMeters meters(ApplicationContext context, PoolRegistry pools, LongSupplier nanoTime) {
-        return new PoolMeters(pools, context.getBean(Findings.class), context.getBean(ReloadStatus.class), nanoTime);
+        return new PoolMeters(
+                pools,
+                context.getBean(Findings.class),
+                context.getBean(ReloadStatus.class),
+                new MeterRegistries(List.of(new PrometheusHistograms())),
+                nanoTime);
     }
 
     private static PoolRegistry pools(ApplicationContext context) {
