@@ -135,6 +135,8 @@ public final class Declarations {
         }
         if (empty && NAME.matcher(name).matches() && !property.shared()) {
             declare(name, property);
+        } else if (property.text().contains(":\u00a0")) {
+            unknown(property, "A no-break space follows the colon, so YAML sees no key there. Type a plain space.");
         } else {
             String key = SettingValues.find(name).map(Setting::key).orElse("<key>");
             unknown(property, "Write pools.<name>." + key + " for one pool, or pools.defaults." + key + " for all.");

@@ -122,6 +122,7 @@ class RefusalsTest {
             pools: {my orders: {core-size: 4}}      | ASCII letters
             pools: {taskExecutor: {core-size: 4}}   | management.pools.default-executor
             pools: {task-scheduler: {core-size: 4}} | Spring reserves this name
+            pools: {orders: core-size:\u00a04}       | no-break space
             pools: {default: {core-size: 4}}        | Write pools.defaults
             pools: {on: {core-size: 4}}             | Put the pool's name in quotes
             pools: {no: }                           | Put the pool's name in quotes
