@@ -17,9 +17,9 @@ public sealed interface PoolEvent {
         }
     }
 
-    /** A finding was raised. */
+    /** A finding was raised, or an open one has a new cause. */
     record FindingOpened(String pool, Finding finding) implements PoolEvent {}
 
-    /** A finding cleared. */
+    /** A finding cleared. It comes with the diagnosis that was last announced. */
     record FindingClosed(String pool, Finding finding) implements PoolEvent {}
 }

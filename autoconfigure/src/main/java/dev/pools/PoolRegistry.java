@@ -2,6 +2,7 @@ package dev.pools;
 
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,12 @@ public interface PoolRegistry {
 
     /** Returns every pool's settings and counts, sorted by name. An adopted pool whose getters throw is left out. */
     List<PoolSnapshot> snapshots();
+
+    /** Returns a pool's open findings as of the last second, the most urgent first. */
+    List<Finding> findings(String name);
+
+    /** Returns the size that a pool's recent load calls for; empty for an adopted pool, whose tasks are not timed. */
+    Optional<SizeAdvice> sizeAdvice(String name);
 
     /** Returns a pool's workers; none for an adopted pool, whose threads cannot be told from others. */
     List<WorkerSnapshot> workers(String name);

@@ -42,7 +42,7 @@ class ArchitectureTest {
             dev.pools.history          | .                 |
             dev.pools.engine           | .                 | org.apache.commons.logging org.springframework.core.task
             dev.pools.control          | . settings history engine sizing | org.apache.commons.logging org.springframework.scheduling.concurrent
-            dev.pools.diagnosis        | . settings history sizing | org.apache.commons.logging com.sun.management org.springframework.boot..
+            dev.pools.diagnosis        | . settings history sizing | org.apache.commons.logging org.springframework.boot..
             dev.pools.spring.binding   | . settings        | org.apache.commons.logging org.springframework..
             dev.pools.spring.beans     | . settings spring.binding | org.apache.commons.logging org.springframework..
             dev.pools.spring.tasks     | . settings        | org.apache.commons.logging org.springframework.. org.aopalliance.. org.slf4j io.micrometer.context io.micrometer.observation

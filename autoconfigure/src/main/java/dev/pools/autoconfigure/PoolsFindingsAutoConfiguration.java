@@ -1,12 +1,15 @@
 package dev.pools.autoconfigure;
 
 import dev.pools.actuate.PoolsHealth;
+import dev.pools.control.DefaultPoolRegistry;
 import dev.pools.diagnosis.Findings;
 import dev.pools.diagnosis.Thresholds;
 import dev.pools.diagnosis.WorkerSampler;
 import dev.pools.history.History;
 import dev.pools.spring.lifecycle.EventDispatcher;
 import java.time.Clock;
+import java.util.Optional;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -29,8 +32,16 @@ public final class PoolsFindingsAutoConfiguration {
     }
 
     @Bean
-    Findings poolFindings(Thresholds thresholds, History history, WorkerSampler sampler, EventDispatcher events) {
-        return new Findings(thresholds, history, sampler, events);
+    Findings poolFindings(
+            Thresholds thresholds,
+            History history,
+            WorkerSampler sampler,
+            EventDispatcher events,
+            ObjectProvider<DefaultPoolRegistry> registry) {
+        Findings findings = new Findings(thresholds, history, sampler, events);
+        registry.ifAvailable(
+                pools -> pools.diagnoseWith(findings::of, pool -> Optional.ofNullable(findings.sizeAdvice(pool))));
+        return findings;
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -4,12 +4,14 @@ import static dev.pools.Setting.PRESTART_CORE_THREADS;
 
 import dev.pools.AwaitedTask;
 import dev.pools.ChangeRequest;
+import dev.pools.Finding;
 import dev.pools.Pool;
 import dev.pools.PoolChange;
 import dev.pools.PoolEvent;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSnapshot;
 import dev.pools.QueuedTasks;
+import dev.pools.SizeAdvice;
 import dev.pools.WorkerSnapshot;
 import dev.pools.engine.Collaborators;
 import dev.pools.engine.Engines;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -46,6 +49,8 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     private final Function<Executor, ManagedPool> foreignPools;
     private final Consumer<PoolEvent> events;
     private final Clock clock;
+    private volatile Function<String, List<Finding>> findings = name -> List.of();
+    private volatile Function<PoolSnapshot, Optional<SizeAdvice>> sizeAdvice = pool -> Optional.empty();
     private volatile boolean started;
     private boolean stopped;
 
@@ -133,6 +138,13 @@ public final class DefaultPoolRegistry implements PoolRegistry {
         }
     }
 
+    /** Connects the evaluator, which reads this registry and so is made after it. */
+    public void diagnoseWith(
+            Function<String, List<Finding>> findings, Function<PoolSnapshot, Optional<SizeAdvice>> sizeAdvice) {
+        this.findings = findings;
+        this.sizeAdvice = sizeAdvice;
+    }
+
     /** Prestarts the threads of the pools that ask for it, now that every bean can be made. */
     public void start() {
         started = true;
@@ -202,6 +214,16 @@ public final class DefaultPoolRegistry implements PoolRegistry {
         return pools.values().stream()
                 .flatMap(pool -> pool.snapshotIfReadable().stream())
                 .toList();
+    }
+
+    @Override
+    public List<Finding> findings(String name) {
+        return findings.apply(find(name).name());
+    }
+
+    @Override
+    public Optional<SizeAdvice> sizeAdvice(String name) {
+        return sizeAdvice.apply(snapshot(name));
     }
 
     @Override

@@ -1,12 +1,15 @@
 package dev.pools.diagnosis;
 
 import static dev.pools.diagnosis.Figures.seconds;
+import static dev.pools.diagnosis.Figures.time;
+import static java.util.Objects.requireNonNull;
 
 import dev.pools.Finding;
 import dev.pools.Finding.Kind;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSnapshot;
-import dev.pools.history.Series;
+import dev.pools.SizeAdvice;
+import dev.pools.diagnosis.Symptoms.Symptom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -25,29 +28,20 @@ final class Diagnosis {
     private static final Log log = LogFactory.getLog(Findings.class);
 
     private final String pool;
-    private final Thresholds thresholds;
-    private final WorkerSampler sampler;
+    private final Observations observations;
+    private final StackSampler stacks;
     private final Consumer<PoolEvent> events;
-    private final Trend trend;
     private final Incidents incidents;
-    private final Map<Kind, Finding> open = new EnumMap<>(Kind.class);
-    private final Map<Kind, Double> lastSeen = new EnumMap<>(Kind.class);
+    private final Map<Kind, OpenFinding> open = new EnumMap<>(Kind.class);
     private volatile List<Finding> published = List.of();
     private @Nullable SizeAdvice advice;
 
-    Diagnosis(
-            double now,
-            PoolSnapshot first,
-            Series series,
-            Thresholds thresholds,
-            WorkerSampler sampler,
-            Consumer<PoolEvent> events) {
-        this.pool = first.name();
-        this.thresholds = thresholds;
-        this.sampler = sampler;
+    Diagnosis(String pool, Observations observations, StackSampler stacks, Consumer<PoolEvent> events) {
+        this.pool = pool;
+        this.observations = observations;
+        this.stacks = stacks;
         this.events = events;
-        this.incidents = new Incidents(series);
-        this.trend = new Trend(now, first, thresholds);
+        this.incidents = new Incidents(observations.series());
     }
 
     List<Finding> findings() {
@@ -55,43 +49,67 @@ final class Diagnosis {
     }
 
     /** Works the advice out at most once a tick, so that all who ask get the same. */
-    synchronized SizeAdvice sizeAdvice() {
+    synchronized SizeAdvice sizeAdvice(PoolSnapshot latest) {
         if (advice == null) {
-            advice = sampler.advise(trend);
+            advice = SizeAdvisor.advise(latest, observations.trend(), observations.readings());
         }
         return advice;
     }
 
-    void evaluate(double now, PoolSnapshot latest) {
-        synchronized (this) {
-            trend.advance(now, latest);
-            advice = null;
-        }
-        Remedy remedy = new Remedy(trend, thresholds, this::sizeAdvice);
-        List<Finding> showing = new Symptoms(trend, thresholds, remedy, open).all();
-        incidents.advance(showing, now - trend.overload().seconds() - 1, List.of());
-        for (Finding finding : showing) {
-            lastSeen.put(finding.kind(), now);
-            boolean isNew = open.put(finding.kind(), finding) == null;
-            published = List.copyOf(open.values());
-            if (isNew) {
-                announce(finding);
+    synchronized void evaluate(PoolSnapshot latest, List<PoolSnapshot> all) {
+        observations.advance(latest, all);
+        Evidence evidence = new Evidence(latest, observations, stacks);
+        Symptoms symptoms = new Symptoms(evidence, open.keySet());
+        for (Kind kind : Kind.values()) {
+            Symptom symptom = symptoms.of(kind);
+            if (symptom != null) {
+                seen(kind, symptom, evidence);
+            } else if (open.containsKey(kind)) {
+                unseen(requireNonNull(open.get(kind)), symptoms);
             }
         }
-        for (Finding finding : published) {
-            double absent = now - lastSeen.getOrDefault(finding.kind(), now);
-            if (absent > 0 && absent >= seconds(thresholds.clearAfter())) {
-                close(finding);
-            }
+        publish();
+        Verdict verdict = symptoms.overloadVerdict();
+        advice = verdict == null || evidence.isAdopted()
+                ? null
+                : SizeAdvisor.inLightOf(verdict, latest, evidence.sizeAdvice());
+    }
+
+    synchronized void closeAll() {
+        List.copyOf(open.values()).forEach(this::close);
+    }
+
+    private void seen(Kind kind, Symptom symptom, Evidence evidence) {
+        double now = evidence.trend.now();
+        OpenFinding earlier = open.get(kind);
+        Instant since = earlier == null ? Instant.now() : earlier.present().since();
+        Finding finding = symptom.verdict().finding(kind, since, symptom.message());
+        if (kind != Kind.UNBOUNDED) {
+            incidents.advance(finding, evidence);
+        }
+        if (earlier == null) {
+            open.put(kind, new OpenFinding(finding, now));
+            announce(finding, ": ");
+        } else if (earlier.seen(finding, now)) {
+            announce(finding, ", new diagnosis: ");
         }
     }
 
-    void closeAll() {
-        published.forEach(this::close);
+    private void unseen(OpenFinding finding, Symptoms symptoms) {
+        double absent = finding.absentFor(observations.trend().now());
+        Duration clearAfter = observations.thresholds().clearAfter();
+        if (absent >= seconds(clearAfter)) {
+            close(finding);
+        } else {
+            finding.unseen(
+                    "Not seen for " + time(absent) + ": " + symptoms.load() + ".",
+                    "Nothing needs doing unless it returns. The finding closes after " + time(clearAfter) + ".");
+        }
     }
 
-    private void announce(Finding finding) {
-        String headline = "Pool '" + pool + "' " + finding.kind() + ": " + finding.message();
+    private void announce(Finding finding, String separator) {
+        publish();
+        String headline = "Pool '" + pool + "' " + finding.kind() + separator + finding.message();
         // Boot's own executor and Tomcat are unbounded by default: that is worth knowing, but no incident.
         if (finding.kind() == Kind.UNBOUNDED) {
             log.info(headline);
@@ -101,14 +119,19 @@ final class Diagnosis {
         events.accept(new PoolEvent.FindingOpened(pool, finding));
     }
 
-    private void close(Finding finding) {
+    private void close(OpenFinding closing) {
+        Finding finding = closing.explained();
         open.remove(finding.kind());
-        published = List.copyOf(open.values());
+        publish();
         if (open.keySet().stream().allMatch(Kind.UNBOUNDED::equals)) {
             incidents.end();
         }
         log.info("Pool '" + pool + "' " + finding.kind() + ": cleared after "
-                + Figures.time(Duration.between(finding.since(), Instant.now())) + ".");
+                + time(Duration.between(finding.since(), Instant.now())) + ".");
         events.accept(new PoolEvent.FindingClosed(pool, finding));
+    }
+
+    private void publish() {
+        published = open.values().stream().map(OpenFinding::present).toList();
     }
 }

@@ -1,9 +1,13 @@
 package dev.pools.diagnosis;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.pools.settings.SettingValues;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Collection;
 
-/** Writes numbers for people who read them in a hurry. */
+/** Writes numbers and names for people who read them in a hurry. */
 final class Figures {
 
     private Figures() {}
@@ -30,6 +34,31 @@ final class Figures {
 
     static double seconds(Duration duration) {
         return duration.getSeconds() + duration.getNano() / 1e9;
+    }
+
+    static String percent(double share) {
+        return Math.round(100 * share) + "%";
+    }
+
+    /** Quotes a name that came from the application or its users, so that it stays one short line of text. */
+    static String quote(String name) {
+        return "'" + SettingValues.printable(name) + "'";
+    }
+
+    static String quoteSome(Collection<String> names) {
+        return names.stream().limit(3).map(Figures::quote).collect(joining(", "))
+                + (names.size() > 3 ? " and " + (names.size() - 3) + " more" : "");
+    }
+
+    static String frame(StackTraceElement frame) {
+        String type = frame.getClassName().substring(frame.getClassName().lastIndexOf('.') + 1);
+        return type + "." + frame.getMethodName()
+                + (frame.getFileName() == null ? "" : " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")");
+    }
+
+    static String rounded(double count, String noun) {
+        String figure = figure(count);
+        return figure + " " + noun + (figure.equals("1") ? "" : "s");
     }
 
     static String count(long count, String noun) {

@@ -6,7 +6,9 @@ import dev.pools.Finding;
 import dev.pools.Finding.Kind;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSnapshot;
+import dev.pools.SizeAdvice;
 import dev.pools.history.History;
+import dev.pools.history.Series;
 import dev.pools.history.TickListener;
 import java.util.HashSet;
 import java.util.List;
@@ -22,14 +24,16 @@ import org.jspecify.annotations.Nullable;
 public final class Findings implements TickListener {
     private final Thresholds thresholds;
     private final History history;
-    private final WorkerSampler sampler;
+    private final WorkerReadings readings;
+    private final StackSampler stacks;
     private final Consumer<PoolEvent> events;
     private final Map<String, Diagnosis> diagnoses = new ConcurrentHashMap<>();
 
-    public Findings(Thresholds thresholds, History history, WorkerSampler sampler, Consumer<PoolEvent> events) {
+    public Findings(Thresholds thresholds, History history, WorkerReadings readings, Consumer<PoolEvent> events) {
         this.history = history;
         this.thresholds = thresholds;
-        this.sampler = sampler;
+        this.readings = readings;
+        this.stacks = new StackSampler(readings);
         this.events = events;
     }
 
@@ -53,7 +57,7 @@ public final class Findings implements TickListener {
             return null;
         }
         Diagnosis diagnosis = diagnoses.get(pool.name());
-        return diagnosis == null ? SizeAdvice.BEFORE_ANY_TASK : diagnosis.sizeAdvice();
+        return diagnosis == null ? SizeAdvisor.BEFORE_ANY_TASK : diagnosis.sizeAdvice(pool);
     }
 
     /** Returns whether enough is known of a pool to raise this kind of finding. */
@@ -68,14 +72,9 @@ public final class Findings implements TickListener {
 
     @Override
     public void onTick(long nanos, List<PoolSnapshot> pools) {
-        double now = nanos / 1e9;
+        stacks.beginTick(nanos / 1e9);
         for (PoolSnapshot pool : pools) {
-            diagnoses
-                    .computeIfAbsent(
-                            pool.name(),
-                            name -> new Diagnosis(
-                                    now, pool, requireNonNull(history.of(name)), thresholds, sampler, events))
-                    .evaluate(now, pool);
+            diagnoses.computeIfAbsent(pool.name(), name -> begin(pool)).evaluate(pool, pools);
         }
         if (diagnoses.size() > pools.size()) {
             // Nothing is known of a pool that can no longer be read, so its findings would otherwise never close.
@@ -83,5 +82,10 @@ public final class Findings implements TickListener {
             pools.forEach(pool -> gone.remove(pool.name()));
             gone.forEach(pool -> requireNonNull(diagnoses.remove(pool)).closeAll());
         }
+    }
+
+    private Diagnosis begin(PoolSnapshot pool) {
+        Series series = requireNonNull(history.of(pool.name()), "The history hears of each tick first");
+        return new Diagnosis(pool.name(), Observations.of(pool, series, thresholds, readings), stacks, events);
     }
 }

@@ -6,7 +6,6 @@ import dev.pools.history.Counts;
 import dev.pools.history.Incident;
 import dev.pools.history.Series;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -26,20 +25,17 @@ final class Incidents {
         this.lastSeen = Double.NEGATIVE_INFINITY;
     }
 
-    /**
-     * Takes the findings whose symptoms show at this tick, the most urgent first.
-     *
-     * @param began when the trouble began, should this be its first finding
-     * @param stack a typical worker's; empty if none was taken
-     */
-    void advance(Collection<Finding> showing, double began, List<StackTraceElement> stack) {
-        for (Finding finding : showing) {
-            if (finding.kind() != Kind.UNBOUNDED) {
-                current = with(current == null ? begin(finding, began) : current, finding, stack);
-                lastSeen = series.latest().seconds();
-                series.record(current);
-            }
-        }
+    /** Takes a finding whose symptom shows at this tick. */
+    void advance(Finding finding, Evidence evidence) {
+        List<StackTraceElement> stack = finding.kind() == Kind.FAILING
+                ? List.of()
+                : evidence.waits()
+                        .commonest(finding.taskName())
+                        .map(Waits.Place::stack)
+                        .orElse(List.of());
+        current = with(current == null ? begin(finding, evidence.trend.troubleStart()) : current, finding, stack);
+        lastSeen = series.latest().seconds();
+        series.record(current);
     }
 
     private Incident begin(Finding finding, double began) {

@@ -1,78 +1,127 @@
 package dev.pools.diagnosis;
 
+import dev.pools.diagnosis.DeadlockDetector.Deadlock;
+
+
 import static dev.pools.diagnosis.Figures.count;
+import static dev.pools.diagnosis.Figures.quote;
 import static dev.pools.diagnosis.Figures.seconds;
 import static dev.pools.diagnosis.Figures.time;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsFirst;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.pools.Finding;
+import dev.pools.Finding.Cause;
 import dev.pools.Finding.Kind;
-import dev.pools.PoolSettings;
+import dev.pools.PoolSnapshot;
 import dev.pools.PoolStats;
 import dev.pools.PoolType;
 import dev.pools.Setting;
-import dev.pools.TaskStats;
+import dev.pools.WorkerSnapshot;
+import dev.pools.history.Counts;
+import dev.pools.history.Work;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What shows in one pool at one tick. The decision and its words come from the same figures. */
+/** What shows in one pool at one tick: one rule for each kind of finding. */
 final class Symptoms {
 
     /** A run of failures stays news for this long, so that a pool with a task a minute does not flap. */
     private static final double FAILURES_MATTER_SECONDS = 300;
 
+    /** The keys with which Boot bounds the pools that it makes, by the names under which they are adopted. */
+    private static final Map<String, String> QUEUE_KEYS = Map.of(
+            "tomcat", "server.tomcat.threads.max-queue-capacity",
+            "jetty", "server.jetty.threads.max-queue-capacity",
+            "applicationTaskExecutor", "spring.task.execution.pool.queue-capacity");
+
+    private static final String MORE_THREADS = "Set growth: threads-first, or raise core-size.";
+
+    /** What was seen, and why. */
+    record Symptom(String message, Verdict verdict) {}
+
+    private final Evidence evidence;
+    private final Set<Kind> open;
     private final Trend trend;
     private final Thresholds thresholds;
-    private final Remedy remedy;
-    private final Map<Kind, Finding> open;
+    private final PoolSnapshot pool;
     private final PoolStats stats;
-    private final PoolSettings settings;
+    private @Nullable Verdict overloadVerdict;
 
-    Symptoms(Trend trend, Thresholds thresholds, Remedy remedy, Map<Kind, Finding> open) {
-        this.trend = trend;
-        this.thresholds = thresholds;
-        this.remedy = remedy;
+    Symptoms(Evidence evidence, Set<Kind> open) {
+        this.evidence = evidence;
         this.open = open;
-        this.stats = trend.pool().stats();
-        this.settings = trend.pool().settings();
+        this.trend = evidence.trend;
+        this.thresholds = evidence.thresholds;
+        this.pool = evidence.pool;
+        this.stats = pool.stats();
     }
 
-    /** Returns a finding for each symptom that shows. */
-    List<Finding> all() {
-        return Stream.of(stalled(), rejecting(), stuckTask(), failing(), saturated(), unusedMaxSize(), unbounded())
-                .filter(Objects::nonNull)
-                .toList();
+    /** Returns the symptom of this kind, if it shows. */
+    @Nullable
+    Symptom of(Kind kind) {
+        return switch (kind) {
+            case DEADLOCKED -> deadlocked();
+            case STALLED -> stalled();
+            case REJECTING -> rejecting();
+            case STUCK_TASK -> stuckTask();
+            case FAILING -> failing();
+            case SATURATED -> saturated();
+            case UNUSED_MAX_SIZE -> unusedMaxSize();
+            case UNBOUNDED -> unbounded();
+        };
     }
 
-    private Finding finding(Kind kind, String message, String advice) {
-        Finding earlier = open.get(kind);
-        return new Finding(kind, earlier == null ? Instant.now() : earlier.since(), message, advice);
+    /** Returns why the pool is overloaded, if a symptom has asked. */
+    @Nullable
+    Verdict overloadVerdict() {
+        return overloadVerdict;
+    }
+
+    private Verdict cause() {
+        if (overloadVerdict == null) {
+            overloadVerdict = Causes.of(evidence);
+        }
+        return overloadVerdict;
     }
 
     /** A backlog must last to open a finding, but any return of it keeps one open. */
     private boolean isBehind(Kind kind) {
-        return open.containsKey(kind) ? trend.isBehind() : trend.staysBehind();
+        return open.contains(kind) ? trend.isBehind() : trend.staysBehind();
     }
 
-    private @Nullable Finding stalled() {
-        // Where tasks take minutes, minutes without a completion are normal.
-        double patience = Math.max(seconds(thresholds.stalledAfter()), 3 * trend.expectedRunTime());
-        if (trend.blockedFor() < patience) {
+    private @Nullable Symptom deadlocked() {
+        Deadlock deadlock = evidence.deadlocks.deadlock();
+        return deadlock == null ? null : new Symptom(DeadlockRule.describe(deadlock, evidence), cause());
+    }
+
+    private @Nullable Symptom stalled() {
+        if (stats.completedTaskCount() == null || trend.blockedFor() < seconds(thresholds.stalledAfter())) {
             return null;
         }
-        return finding(
-                Kind.STALLED,
-                "No task has finished for " + time(trend.blockedFor()) + ": " + load() + ".",
-                remedy.readStacks() + " If they wait for tasks of this same pool, give those tasks another pool."
-                        + " If they wait for a downstream, give the call a time-out.");
+        // Where tasks take minutes, minutes without a completion are normal.
+        double usual = requireNonNullElse(
+                evidence.baseline.runTime(), evidence.series.latest().meanRunSeconds());
+        if (trend.blockedFor() < 3 * usual) {
+            return null;
+        }
+        String message = "No task has finished for " + time(trend.blockedFor()) + ": " + load() + ".";
+        if (Verdict.isFirm(cause().cause())) {
+            return new Symptom(message, cause());
+        }
+        String name = evidence.isAdopted() ? null : evidence.dominantName();
+        String advice = evidence.whereWorkersWait(name).strip()
+                + " If they wait for tasks of this same pool, give those tasks another pool."
+                + " If they wait for a downstream, give the call a time-out.";
+        return new Symptom(message, Verdict.of(Cause.UNKNOWN, advice).byTask(name));
     }
 
-    private @Nullable Finding rejecting() {
+    private @Nullable Symptom rejecting() {
         Counts recent = trend.recent();
         if (recent.lost() < thresholds.minRejections()) {
             return null;
@@ -87,110 +136,137 @@ final class Symptoms {
         if (recent.expired() > 0) {
             how.add(recent.expired() + " expired in the queue");
         }
-        return finding(
-                Kind.REJECTING,
-                count(recent.lost(), "task") + " did not run in the last " + time(recent.seconds()) + how + load()
-                        + ".",
-                remedy.forLostTasks());
+        String tasks = count(recent.lost(), "task");
+        String span = " in the last " + time(recent.seconds());
+        String loss = evidence.deadline().isZero() || Objects.equals(stats.queueRemaining(), 0)
+                ? tasks + " did not run" + span
+                : "The pool shed " + tasks + span + " to keep its deadline of " + time(evidence.deadline());
+        return new Symptom(loss + how + load() + ".", cause());
     }
 
-    private @Nullable Finding stuckTask() {
-        TaskStats tasks = stats.tasks();
-        Duration limit = settings.find(Setting.STUCK_AFTER).orElse(Duration.ZERO);
-        if (tasks == null || limit.isZero() || tasks.oldestRunning().compareTo(limit) <= 0) {
+    private @Nullable Symptom stuckTask() {
+        Duration limit = pool.settings().find(Setting.STUCK_AFTER).orElse(Duration.ZERO);
+        if (evidence.isAdopted()
+                || limit.isZero()
+                || evidence.tasks().oldestRunning().compareTo(limit) <= 0) {
             return null;
         }
+        String name = evidence.readings.workers(pool.name()).stream()
+                .max(comparing(WorkerSnapshot::runningFor, nullsFirst(naturalOrder())))
+                .map(WorkerSnapshot::taskName)
+                .orElse(null);
+        String message = (name == null ? "A task" : quote(name)) + " has been running for "
+                + time(evidence.tasks().oldestRunning()) + "; stuck-after is " + time(limit) + ".";
+        if (evidence.deadlocks.deadlock() != null) {
+            return new Symptom(message, cause());
+        }
         boolean timesOut =
-                !settings.find(Setting.RUN_TIMEOUT).orElse(Duration.ZERO).isZero();
-        return finding(
-                Kind.STUCK_TASK,
-                "A task has been running for " + time(tasks.oldestRunning()) + "; stuck-after is " + time(limit) + ".",
-                remedy.readStacks()
-                        + (timesOut
-                                ? " A task that ignores interrupts outlives run-timeout: give its call a time-out."
-                                : " Set run-timeout to interrupt such tasks.")
-                        + " If this is normal here, raise stuck-after.");
+                !pool.settings().find(Setting.RUN_TIMEOUT).orElse(Duration.ZERO).isZero();
+        String advice = evidence.whereWorkersWait(name).strip()
+                + (timesOut
+                        ? " A task that ignores interrupts outlives run-timeout: give its call a time-out."
+                        : " Set run-timeout to interrupt such tasks.")
+                + " If this is normal here, raise stuck-after.";
+        return new Symptom(message, Verdict.of(Cause.UNKNOWN, advice).byTask(name));
     }
 
-    private @Nullable Finding failing() {
+    private @Nullable Symptom failing() {
         Counts recent = trend.recent();
+        boolean inARow = trend.failuresInARow() >= thresholds.minFailures()
+                && trend.sinceLastFailure() < FAILURES_MATTER_SECONDS;
+        if (recent.failed() < thresholds.minFailures() && !inARow) {
+            return null;
+        }
+        Work work = evidence.series.recentWork(evidence.tasks());
+        String name = Evidence.top(
+                        work.byName(), group -> failsOften(group.failed(), group.finished()) ? group.failed() : 0)
+                .orElse(null);
+        Work.Group group = name == null ? Work.Group.NONE : work.byName().getOrDefault(name, Work.Group.NONE);
         long ran = recent.succeeded() + recent.failed();
         String message;
-        if (recent.failed() >= thresholds.minFailures() && recent.failed() >= thresholds.failureRatio() * ran) {
+        if (failsOften(recent.failed(), ran) && 2 * group.failed() <= recent.failed()) {
             message = recent.failed() + " of " + count(ran, "task") + " failed in the last " + time(recent.seconds())
                     + ".";
-        } else if (trend.failuresInARow() >= thresholds.minFailures()
-                && trend.sinceLastFailure() < FAILURES_MATTER_SECONDS) {
+        } else if (name != null) {
+            message = quote(name) + " failed " + group.failed() + " of "
+                    + count(Math.max(group.failed(), group.finished()), "time") + " in the last " + time(work.seconds())
+                    + ".";
+        } else if (inARow) {
             message = "The last " + count(trend.failuresInARow(), "task") + " failed.";
         } else {
             return null;
         }
-        return finding(
-                Kind.FAILING,
-                message,
-                "The tasks throw or run past run-timeout, and no size cures that: check what they call."
-                        + " The exception of a task given to submit is in its future, not in the log.");
+        return new Symptom(message, FailureRule.failure(evidence, name));
     }
 
-    private @Nullable Finding saturated() {
+    private boolean failsOften(long failed, long ran) {
+        return failed >= thresholds.minFailures() && failed >= thresholds.failureRatio() * ran;
+    }
+
+    private @Nullable Symptom saturated() {
         if (!isBehind(Kind.SATURATED)) {
             return null;
         }
         long callerRan = trend.recent().callerRan();
-        return finding(
-                Kind.SATURATED,
+        return new Symptom(
                 "Behind for over " + time(thresholds.window()) + ": " + load() + "."
                         + (callerRan > 0 ? " Callers had to run " + count(callerRan, "task") + " themselves." : ""),
-                remedy.forBacklog());
+                cause());
     }
 
-    private @Nullable Finding unusedMaxSize() {
+    private @Nullable Symptom unusedMaxSize() {
         if (!isBehind(Kind.UNUSED_MAX_SIZE)
-                || trend.growsEarly()
-                || trend.is(PoolType.SCHEDULED)
-                || trend.backlog() == 0
+                || Cures.growsEarly(pool)
+                || Cures.is(pool, PoolType.SCHEDULED)
+                || evidence.backlog() == 0
                 || stats.poolSize() >= stats.maximumPoolSize()
-                || (!open.containsKey(Kind.UNUSED_MAX_SIZE)
+                || (!open.contains(Kind.UNUSED_MAX_SIZE)
                         && trend.threadCountUnchangedFor() < seconds(thresholds.window()))) {
             return null;
         }
-        return finding(
-                Kind.UNUSED_MAX_SIZE,
-                "The pool runs " + count(stats.poolSize(), "thread") + " with " + count(trend.backlog(), "task")
-                        + " waiting, though max-size is "
-                        + (stats.maximumPoolSize() == Integer.MAX_VALUE ? "unlimited" : stats.maximumPoolSize()) + ".",
-                "Threads beyond core-size start only when the queue is full"
-                        + (stats.queueRemaining() == null ? ", which an unbounded queue never is. " : ". ")
-                        + remedy.forUnusedThreads());
+        String message = "The pool runs " + count(stats.poolSize(), "thread") + " with "
+                + count(evidence.backlog(), "task") + " waiting, though max-size is "
+                + (stats.maximumPoolSize() == Integer.MAX_VALUE ? "unlimited" : stats.maximumPoolSize()) + ".";
+        String why = "Threads beyond core-size start only when the queue is full"
+                + (stats.queueRemaining() == null ? ", which an unbounded queue never is. " : ". ");
+        String advice = switch (cause().cause()) {
+            case TOO_SMALL_OR_SLOW -> "If the downstream is healthy: " + MORE_THREADS;
+                    case TOO_SMALL, BURST, UNKNOWN ->
+                evidence.isAdopted() ? "Raise core-size." : MORE_THREADS;
+            default -> cause().advice();
+        };
+        return new Symptom(message, cause().advising(why + advice));
     }
 
-    private @Nullable Finding unbounded() {
-        if (stats.tasks() != null) {
+    private @Nullable Symptom unbounded() {
+        boolean queue = stats.queueRemaining() == null;
+        if (!evidence.isAdopted() || !(queue || stats.maximumPoolSize() == Integer.MAX_VALUE)) {
             return null;
         }
-        String advice = "Nothing is wrong until it falls behind, and then memory is its only limit."
-                + " Give it a bound where it is created, or move its work to a pool under pools.*.";
-        if (stats.queueRemaining() == null) {
-            return finding(
-                    Kind.UNBOUNDED,
-                    "The queue has no limit; it holds " + count(stats.queueSize(), "task") + ".",
-                    advice);
-        }
-        return stats.maximumPoolSize() == Integer.MAX_VALUE
-                ? finding(Kind.UNBOUNDED, "The number of threads has no limit; it is " + stats.poolSize() + ".", advice)
-                : null;
+        String key = queue ? QUEUE_KEYS.get(pool.name()) : null;
+        return new Symptom(
+                queue
+                        ? "The queue has no limit; it holds " + count(stats.queueSize(), "task") + "."
+                        : "The number of threads has no limit; it is " + stats.poolSize() + ".",
+                Verdict.of(
+                        Cause.UNKNOWN,
+                        "Nothing is wrong until it falls behind, and then the queue or the threads keep growing. "
+                                + (key == null
+                                        ? "Give it a bound where it is created, or move its work to a pool under pools.*."
+                                        : "Give it a bound with " + key + ".")));
     }
 
-    private String load() {
-        TaskStats tasks = stats.tasks();
+    /** Returns how full the pool is now. */
+    String load() {
+        int max = stats.maximumPoolSize();
         Integer free = stats.queueRemaining();
-        StringBuilder load =
-                new StringBuilder(stats.activeCount() + " of " + count(stats.poolSize(), "thread") + " busy, ");
-        load.append(count(trend.backlog(), "task")).append(" waiting");
-        if (tasks != null && trend.backlog() > 0) {
-            load.append(" for up to ").append(time(tasks.oldestWaiting()));
-        }
-        return load.append(free == null ? " in an unbounded queue" : ", room for " + free + " more")
-                .toString();
+        int backlog = evidence.backlog();
+        return stats.activeCount() + " of " + count(stats.poolSize(), "thread") + " busy"
+                + (max > stats.poolSize() && max < Integer.MAX_VALUE ? " (of " + max + " allowed), " : ", ")
+                + count(backlog, "task") + " waiting"
+                + (evidence.isAdopted() || backlog == 0
+                        ? ""
+                        : " for up to " + time(evidence.tasks().oldestWaiting()))
+                + (free == null ? " in an unbounded queue" : ", room for " + free + " more");
     }
 }

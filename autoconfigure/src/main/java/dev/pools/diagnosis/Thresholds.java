@@ -41,7 +41,6 @@ public record Thresholds(
         @DefaultValue("2") double slowdown) {
 
     public Thresholds {
-        // One sample a second is kept for the length of the window.
         requireBetween("window", window, Duration.ofSeconds(1), Duration.ofMinutes(10));
         requireBetween("clear-after", clearAfter, Duration.ZERO, Duration.ofDays(1));
         requireBetween("max-wait", maxWait, Duration.ofMillis(1), Duration.ofDays(1));

@@ -2,155 +2,205 @@ package dev.pools.diagnosis;
 
 import static dev.pools.diagnosis.Figures.seconds;
 
-import dev.pools.Growth;
+import dev.pools.PoolSettings;
 import dev.pools.PoolSnapshot;
 import dev.pools.PoolStats;
 import dev.pools.PoolType;
-import dev.pools.Setting;
 import dev.pools.TaskStats;
-import dev.pools.settings.SettingsRules;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.jspecify.annotations.Nullable;
+import dev.pools.history.Counts;
+import dev.pools.history.Series;
 
-/** What the ticks so far say about one pool. Times are in seconds. */
+/** Whether one pool is behind, losing tasks, failing or making no progress, and since when. Times are in seconds. */
 final class Trend {
 
-    /** The usual run time forgets at this pace, counting only the time in which the pool kept up. */
-    private static final double MEMORY_SECONDS = 600;
+    /** Where tasks are fewer, one more or less would swing a verdict. */
+    static final int ENOUGH_TASKS = 10;
 
+    /** A shorter load cannot be told from a burst. */
+    static final double ENOUGH_SECONDS = 2.5;
+
+    private static final double SIZING_SECONDS = 90;
+    private static final double BEFORE_ONSET_SECONDS = 30;
+
+    private final Series series;
     private final Thresholds thresholds;
-    private final Deque<Counts> window = new ArrayDeque<>();
-    private final RecentLoad load;
-    private PoolSnapshot pool;
-    private Counts lastSuccess;
-    private @Nullable Counts onset;
-    private double lastFailure;
+    private final double window;
+    private Counts previous;
+    private Counts step;
+    private PoolSettings settings;
+    private int threads;
+    private boolean behind;
+    private boolean waiting;
     private double behindSince;
     private double blockedSince;
     private double threadCountSince;
-    private boolean behind;
-    private boolean waiting;
-    private double usualTasks;
-    private double usualRunSeconds;
+    private double changedAt = Double.NEGATIVE_INFINITY;
+    private double lastOverloaded = Double.NEGATIVE_INFINITY;
+    private double onset;
+    private double rateBeforeOnset;
+    private double sizingStart;
+    private double lastFailure;
+    private long failedAtLastSuccess;
 
-    /** Starts from nothing, so that what happened before the first tick counts too. */
-    Trend(double now, PoolSnapshot pool, Thresholds thresholds) {
+    Trend(Series series, PoolSnapshot pool, Thresholds thresholds) {
+        this.series = series;
         this.thresholds = thresholds;
-        this.pool = pool;
-        this.lastSuccess = Counts.none(now - 1);
-        this.threadCountSince = now;
-        this.load = new RecentLoad(Counts.of(now, pool.stats()));
-        window.add(lastSuccess);
+        this.window = seconds(thresholds.window());
+        this.previous = series.totalsAt(now() - 0.5);
+        this.step = series.latest().since(previous);
+        this.settings = pool.settings();
+        this.onset = this.threadCountSince = this.sizingStart = now();
     }
 
-    void advance(double now, PoolSnapshot latest) {
-        Counts counts = Counts.of(now, latest.stats());
-        Counts step = counts.since(window.getLast());
-        if (latest.stats().poolSize() != pool.stats().poolSize()) {
+    /** Takes the snapshot that the series has just been given. */
+    void advance(PoolSnapshot pool) {
+        double now = now();
+        step = series.latest().since(previous);
+        previous = series.latest();
+        if (pool.stats().poolSize() != threads) {
+            threads = pool.stats().poolSize();
             threadCountSince = now;
         }
-        pool = latest;
-        window.add(counts);
-        Counts oldest = window.removeFirst();
-        while (window.size() > 1 && now - window.getFirst().seconds() >= seconds(thresholds.window())) {
-            oldest = window.removeFirst();
+        if (!pool.settings().equals(settings)) {
+            settings = pool.settings();
+            changedAt = now;
         }
-        window.addFirst(oldest);
-
         if (!waiting || step.finished() > 0) {
             blockedSince = now;
         }
-        waiting = backlog() > 0;
+        waiting = backlog(pool) > 0;
         if (!behind) {
             behindSince = now;
         }
-        behind = step.callerRan() > 0 || (waiting && (waitsTooLong() || queueIsNearlyFull()));
-        if (!behind && recent().lost() == 0) {
-            onset = null;
-        } else if (onset == null) {
-            onset = counts;
+        behind = step.callerRan() > 0 || (waiting && (waitsTooLong(pool) || queueIsNearlyFull(pool)));
+        if (isOverloaded()) {
+            if (now - lastOverloaded > Math.max(ENOUGH_SECONDS, window / 2)) {
+                onset = now;
+                rateBeforeOnset = series.totalsAt(now - window)
+                        .since(series.totalsAt(now - window - BEFORE_ONSET_SECONDS))
+                        .finishedPerSecond();
+            }
+            lastOverloaded = now;
         }
         if (step.succeeded() > 0) {
-            lastSuccess = counts;
+            failedAtLastSuccess = previous.failed();
         }
         if (step.failed() > 0) {
             lastFailure = now;
         }
-        load.advance(counts, latest.stats().activeCount() > 0);
-        if (behind || step.lost() > 0) {
-            load.focusOn(overloadStart());
-        } else if (step.finished() > 0) {
-            double kept = Math.exp(-step.seconds() / MEMORY_SECONDS);
-            usualTasks = usualTasks * kept + step.finished();
-            usualRunSeconds = usualRunSeconds * kept + step.runSeconds();
+        moveSizingStart(pool);
+    }
+
+    private void moveSizingStart(PoolSnapshot pool) {
+        if (isOverloaded()) {
+            // The calm before an overload would water it down, but a batch says nothing of the rate to come.
+            Counts overload = series.since(overloadStart());
+            if (isEnoughToSizeBy(overload) && !isDraining(overload)) {
+                sizingStart = overloadStart();
+            }
+        } else if (step.isEmpty()
+                && pool.stats().activeCount() == 0
+                && sizingLoad(false).isEmpty()) {
+            // A quiet spell before the first task would thin out the rate.
+            sizingStart = now();
         }
     }
 
-    PoolSnapshot pool() {
-        return pool;
+    static boolean isEnoughToSizeBy(Counts load) {
+        return load.finished() >= ENOUGH_TASKS && load.seconds() >= ENOUGH_SECONDS;
     }
 
-    /** Returns what happened within the window. */
-    Counts recent() {
-        return window.getLast().since(window.getFirst());
-    }
-
-    /**
-     * Returns what happened within the window since the pool fell behind or began to lose tasks. That leaves out the
-     * calm before, and the burst that may have started it.
-     */
-    Counts overload() {
-        return window.getLast().since(overloadStart());
-    }
-
-    private Counts overloadStart() {
-        return onset != null && onset.seconds() > window.getFirst().seconds() ? onset : window.getFirst();
-    }
-
-    /** Returns the work to size the pool for. */
-    Counts load() {
-        return load.counts();
-    }
-
-    /** Returns how many threads a pool of this type may have. */
-    int mostThreads() {
-        return is(PoolType.VIRTUAL) ? SettingsRules.MAX_VIRTUAL_THREADS : SettingsRules.MAX_PLATFORM_THREADS;
-    }
-
-    /** Returns whether the pool starts threads beyond its core before its queue is full. */
-    boolean growsEarly() {
-        return pool.settings().find(Setting.ADAPTIVE).orElse(false)
-                || pool.settings().find(Setting.GROWTH).orElse(Growth.QUEUE_FIRST) == Growth.THREADS_FIRST;
+    /** Returns whether clearly fewer tasks arrived than finished. */
+    static boolean isDraining(Counts load) {
+        long drop = load.finished() - load.arrived();
+        return drop > 0.1 * load.finished() && drop >= 2 * Math.sqrt((double) load.finished() + load.arrived());
     }
 
     /** Returns how many tasks wait for nothing but a thread. */
-    int backlog() {
-        PoolStats stats = pool.stats();
-        TaskStats tasks = stats.tasks();
+    static int backlog(PoolSnapshot pool) {
+        TaskStats tasks = pool.stats().tasks();
         if (tasks != null) {
             return tasks.readyCount();
         }
         // An adopted scheduler's queue also holds tasks that are not due, and they cannot be told apart.
-        return is(PoolType.SCHEDULED) ? 0 : stats.queueSize();
+        return Cures.is(pool, PoolType.SCHEDULED) ? 0 : pool.stats().queueSize();
     }
 
-    boolean is(PoolType type) {
-        return pool.settings().find(Setting.TYPE).orElse(PoolType.STANDARD) == type;
+    double now() {
+        return series.latest().seconds();
     }
 
-    /** Returns whether every tick of the window found the pool behind. */
-    boolean staysBehind() {
-        return behind && now() - behindSince >= seconds(thresholds.window());
+    /** Returns what happened since the tick before. */
+    Counts step() {
+        return step;
+    }
+
+    /** Returns what happened within the window. */
+    Counts recent() {
+        return series.since(now() - window);
+    }
+
+    /** Returns the work to size the pool for: that of the last minute and a half, or longer if tasks are slow to end. */
+    Counts sizingLoad(boolean running) {
+        double span = SIZING_SECONDS;
+        while (running
+                && now() - span > sizingStart
+                && series.since(now() - span).finished() < ENOUGH_TASKS) {
+            span *= 2;
+        }
+        return series.since(Math.max(sizingStart, now() - span));
     }
 
     boolean isBehind() {
         return behind;
     }
 
-    /** Returns for how long tasks have waited while none finished; zero if completions are not known. */
+    /** Returns whether every tick of the window found the pool behind. */
+    boolean staysBehind() {
+        return behind && now() - behindSince >= window;
+    }
+
+    boolean isOverloaded() {
+        return behind || step.lost() > 0;
+    }
+
+    double sinceOverloaded() {
+        return now() - lastOverloaded;
+    }
+
+    /** Returns for how long the latest overload has lasted, through short lulls. */
+    double overloadedFor() {
+        return lastOverloaded - onset;
+    }
+
+    boolean overloadJustBegan() {
+        return overloadedFor() < Math.min(ENOUGH_SECONDS, window);
+    }
+
+    /** Returns where the overload starts within the window. That leaves out the burst that may have set it off. */
+    double overloadStart() {
+        return Math.max(now() - window, Math.min(onset, now() - 0.5));
+    }
+
+    /** Returns when the trouble began that shows now. */
+    double troubleStart() {
+        double overloadStart = sinceOverloaded() <= window ? onset : now();
+        return Math.min(overloadStart, waiting ? blockedSince : now()) - step.seconds();
+    }
+
+    /** Returns how many tasks finished in a second, shortly before the latest overload; zero if that is not known. */
+    double rateBeforeOnset() {
+        return rateBeforeOnset;
+    }
+
+    /** Returns the time of the first tick after the settings last changed. */
+    double changedAt() {
+        return changedAt;
+    }
+
+    /** Returns for how long tasks have waited while none finished. */
     double blockedFor() {
-        return waiting && countsCompletions() ? now() - blockedSince : 0;
+        return waiting ? now() - blockedSince : 0;
     }
 
     double threadCountUnchangedFor() {
@@ -158,49 +208,30 @@ final class Trend {
     }
 
     long failuresInARow() {
-        return window.getLast().failed() - lastSuccess.failed();
+        return previous.failed() - failedAtLastSuccess;
     }
 
     double sinceLastFailure() {
         return now() - lastFailure;
     }
 
-    /** Returns the mean run time from when the pool kept up, or null if too few tasks were timed then. */
-    @Nullable
-    Double usualRunTime() {
-        return pool.stats().tasks() == null || usualTasks < Counts.ENOUGH_TASKS ? null : usualRunSeconds / usualTasks;
-    }
-
-    /** Returns how long a task may be expected to run, even in a pool that has never kept up; zero if not known. */
-    double expectedRunTime() {
-        Double usual = usualRunTime();
-        return usual != null ? usual : window.getLast().meanRunSeconds();
-    }
-
-    private boolean countsCompletions() {
-        return pool.stats().completedTaskCount() != null;
-    }
-
-    private boolean waitsTooLong() {
-        TaskStats tasks = pool.stats().tasks();
+    private boolean waitsTooLong(PoolSnapshot pool) {
+        PoolStats stats = pool.stats();
+        TaskStats tasks = stats.tasks();
         if (tasks != null) {
             return tasks.oldestWaiting().compareTo(thresholds.maxWait()) >= 0;
         }
-        if (!countsCompletions()) {
-            return backlog() >= pool.stats().poolSize();
+        if (stats.completedTaskCount() == null) {
+            return backlog(pool) >= stats.poolSize();
         }
         // Little's law: the wait is the backlog over the rate at which it is served.
-        Counts recent = recent();
-        return backlog() * recent.seconds() >= recent.finished() * seconds(thresholds.maxWait());
+        return backlog(pool) >= recent().finishedPerSecond() * seconds(thresholds.maxWait());
     }
 
-    private boolean queueIsNearlyFull() {
+    private boolean queueIsNearlyFull(PoolSnapshot pool) {
         Integer free = pool.stats().queueRemaining();
         return free != null
-                && backlog() >= thresholds.queueUsage() * ((double) pool.stats().queueSize() + free);
-    }
-
-    private double now() {
-        return window.getLast().seconds();
+                && backlog(pool)
+                        >= thresholds.queueUsage() * ((double) pool.stats().queueSize() + free);
     }
 }

@@ -1,7 +1,10 @@
 package dev.pools.diagnosis;
 
+import dev.pools.Finding;
 import dev.pools.Finding.Cause;
 import dev.pools.PoolSettings;
+import dev.pools.diagnosis.Cures.Cure;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Why a pool is in trouble, which work is at fault, and what would help. */
@@ -29,8 +32,16 @@ record Verdict(
         return new Verdict(cause, advice, taskName, name, cure);
     }
 
-    Verdict curedBy(PoolSettings change) {
-        return new Verdict(cause, advice, taskName, tenant, change);
+    Verdict curedBy(Cure change) {
+        return new Verdict(cause, advice + " " + change.advice(), taskName, tenant, change.change());
+    }
+
+    Verdict adding(String text) {
+        return advising(advice + text);
+    }
+
+    Finding finding(Finding.Kind kind, Instant since, String message) {
+        return new Finding(kind, since, message, advice, cause, taskName, tenant, cure);
     }
 
     Verdict advising(String text) {

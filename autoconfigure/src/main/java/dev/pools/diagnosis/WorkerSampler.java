@@ -1,28 +1,29 @@
 package dev.pools.diagnosis;
 
-import com.sun.management.OperatingSystemMXBean;
+import dev.pools.AwaitedTask;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSnapshot;
+import dev.pools.QueuedTasks;
 import dev.pools.TaskStats;
 import dev.pools.WorkerSnapshot;
 import dev.pools.history.TickListener;
-import java.lang.management.ManagementFactory;
+import dev.pools.history.WorkerStack;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Measures how busy workers spend their time and how full the processors are, which size advice allows for. */
-public final class WorkerSampler implements TickListener {
+/** Reads real workers. Each tick, it measures how busy ones spend their time and how full the processors are. */
+public final class WorkerSampler implements TickListener, WorkerReadings {
     /** Pools that have work take turns, so the cost does not grow with their number or size. */
     private static final int THREADS_VISITED_PER_TICK = 200;
 
     private static final double FULL_CPU_LOAD = 0.9;
 
-    private final Function<String, List<WorkerSnapshot>> workersOf;
+    private final PoolRegistry registry;
     private final DoubleSupplier cpuLoad;
     private final Map<String, WorkerTime> times = new HashMap<>();
     private final Map<String, WorkerTime> awaitingVisit = new LinkedHashMap<>();
@@ -30,19 +31,48 @@ public final class WorkerSampler implements TickListener {
     private double recentCpuLoad;
 
     public WorkerSampler(PoolRegistry registry) {
-        // In a container this is the use of its quota.
-        this(registry::workers, ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)::getCpuLoad);
+        this(registry, new ProcessCpuLoad());
     }
 
-    WorkerSampler(Function<String, List<WorkerSnapshot>> workersOf, DoubleSupplier cpuLoad) {
-        this.workersOf = workersOf;
+    WorkerSampler(PoolRegistry registry, DoubleSupplier cpuLoad) {
+        this.registry = registry;
         this.cpuLoad = cpuLoad;
     }
 
-    synchronized SizeAdvice advise(Trend trend) {
-        boolean full = recentCpuLoad >= FULL_CPU_LOAD;
-        WorkerTime time = times.get(trend.pool().name());
-        return SizeAdvice.of(trend, time == null ? null : time.split(full), full);
+    @Override
+    public int processors() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
+    @Override
+    public synchronized boolean processorsFull() {
+        return recentCpuLoad >= FULL_CPU_LOAD;
+    }
+
+    @Override
+    public synchronized @Nullable TimeSplit timeSplit(String pool) {
+        WorkerTime time = times.get(pool);
+        return time == null ? null : time.split(processorsFull());
+    }
+
+    @Override
+    public List<WorkerSnapshot> workers(String pool) {
+        return registry.workers(pool);
+    }
+
+    @Override
+    public List<WorkerStack> stacks(List<WorkerSnapshot> workers) {
+        return WorkerStack.of(workers);
+    }
+
+    @Override
+    public QueuedTasks queuedTasks(String pool) {
+        return registry.queuedTasks(pool);
+    }
+
+    @Override
+    public List<AwaitedTask> awaitedTasks(String pool) {
+        return registry.awaitedTasks(pool);
     }
 
     @Override
@@ -69,7 +99,7 @@ public final class WorkerSampler implements TickListener {
         Iterator<Map.Entry<String, WorkerTime>> turns = awaitingVisit.entrySet().iterator();
         while (turns.hasNext() && allowance > 0) {
             Map.Entry<String, WorkerTime> turn = turns.next();
-            List<WorkerSnapshot> workers = workersOf.apply(turn.getKey());
+            List<WorkerSnapshot> workers = workers(turn.getKey());
             turn.getValue().visit(workers);
             turns.remove();
             allowance -= 1 + workers.size();

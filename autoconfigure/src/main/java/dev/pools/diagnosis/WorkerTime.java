@@ -1,6 +1,7 @@
 package dev.pools.diagnosis;
 
 import dev.pools.WorkerSnapshot;
+import dev.pools.diagnosis.WorkerReadings.TimeSplit;
 import dev.pools.history.WorkerCensus;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkerTime {
 
     /** The weight that earlier visits keep at each new one. */
-    private static final double MEMORY = 0.95;
+    private static final double MEMORY = 0.8;
 
     private static final int ENOUGH_SIGHTINGS = 4;
 
@@ -31,14 +32,6 @@ final class WorkerTime {
     private double seenBusy;
     private double seenComputing;
     private double seenInNative;
-
-    /** The shares of run time spent on a processor and blocked. The rest is spent waiting for a processor. */
-    record Split(double computing, double blocked) {
-
-        double blockingCoefficient() {
-            return blocked / (blocked + computing);
-        }
-    }
 
     /** Takes the total run time of the tasks that have ended, and returns whether it has grown. */
     boolean advance(double totalSeconds) {
@@ -59,7 +52,7 @@ final class WorkerTime {
             Duration running = worker.runningFor();
             total += running == null ? 0 : Figures.seconds(running);
             long id = worker.thread().getId();
-            long nanos = threads.getThreadCpuTime(id);
+            long nanos = threads.isThreadCpuTimeSupported() ? threads.getThreadCpuTime(id) : -1;
             if (nanos >= 0) {
                 clocks.put(id, nanos);
             }
@@ -88,7 +81,7 @@ final class WorkerTime {
 
     /** Returns the split, or null if time off the processor could as well be a wait for one as blocking. */
     @Nullable
-    Split split(boolean processorsFull) {
+    TimeSplit split(boolean processorsFull) {
         if (taskSeconds == 0) {
             return null;
         }
@@ -101,6 +94,6 @@ final class WorkerTime {
         }
         double wantsProcessor = seldomSeen ? 0 : seenComputing / seenBusy;
         double blocked = 1 - Math.max(computing, wantsProcessor);
-        return blocked + computing > 0 ? new Split(computing, blocked) : null;
+        return blocked + computing > 0 ? new TimeSplit(computing, blocked) : null;
     }
 }

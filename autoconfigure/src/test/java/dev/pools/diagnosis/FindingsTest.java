@@ -10,6 +10,7 @@ import static dev.pools.Finding.Kind.UNUSED_MAX_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
+import dev.pools.Finding;
 import dev.pools.Growth;
 import dev.pools.Outcome;
 import dev.pools.PoolEvent;
@@ -111,7 +112,7 @@ class FindingsTest {
 
             assertThat(pool.finding(SATURATED).advice())
                     .isEqualTo("The pool is too small. Raise core-size and max-size to 5."
-                            + " Each second 100 tasks arrive and 100 finish; one takes 20 ms (usually 20 ms).");
+                            + " Tasks arrive at 100 a second and finish at 100; one takes 20 ms (usually 20 ms).");
         }
 
         @Test
@@ -119,7 +120,7 @@ class FindingsTest {
             pool.ticks(90).waiting(100, 900).eachSecond(700, Outcome.REJECTED).ticks(4);
 
             // 800 tasks a second of 20 ms keep 16 threads busy.
-            assertThat(pool.finding(REJECTING).advice()).contains("max-size to 24.", "800 tasks arrive");
+            assertThat(pool.finding(REJECTING).advice()).contains("max-size to 24.", "arrive at 800 a second");
             assertThat(pool.ticks(7).finding(SATURATED).advice()).contains("max-size to 24.");
         }
 
@@ -152,7 +153,7 @@ class FindingsTest {
                             .ticks(3)
                             .finding(SATURATED)
                             .advice())
-                    .contains("too few tasks have ended");
+                    .contains("Too few tasks have ended");
             assertThat(pool.sizeAdvice().recommendedSize()).isNull();
         }
 
@@ -169,7 +170,7 @@ class FindingsTest {
             pool.ticks(30).waiting(100, 900).once(5000, Outcome.REJECTED).ticks(1);
 
             assertThat(pool.finding(REJECTING).advice())
-                    .contains("looks like a burst", "queue-capacity")
+                    .contains("If it is a burst", "queue-capacity")
                     .doesNotContain("core-size");
         }
 
@@ -186,11 +187,11 @@ class FindingsTest {
 
         @Test
         void isTheProcessorsWhenTasksThatHardlyBlockSlowDown() {
-            pool.workers = List.of(new WorkerSnapshot(Thread.currentThread(), Duration.ZERO, "Task", null));
+            pool.timeSplit = new WorkerReadings.TimeSplit(0.2, 0);
             pool.ticks(30).runSeconds = 0.1;
 
             assertThat(pool.waiting(40, 2500).ticks(11).finding(SATURATED).advice())
-                    .contains("processor time")
+                    .startsWith("The processors are full")
                     .doesNotContain("downstream");
         }
 
@@ -200,16 +201,19 @@ class FindingsTest {
             pool.eachSecond(10, Outcome.SUCCEEDED).waiting(40, 2500).ticks(3600);
 
             assertThat(pool.finding(SATURATED).advice())
-                    .startsWith("The downstream is slow: run time rose from 20 ms to 400 ms.")
+                    .startsWith("The downstream is slow. 'Orders.place' holds 4 of 4 workers; it took 20 ms and now takes 400 ms.")
                     .doesNotContain("Raise");
         }
 
         @Test
         void isTheDownstreamWhenCallsStopReturning() {
-            pool.ticks(30).oldestRunning = Duration.ofSeconds(12);
-            pool.eachSecond(0, Outcome.SUCCEEDED).waiting(40, 2500).ticks(12);
+            pool.ticks(30).eachSecond(0, Outcome.SUCCEEDED).waiting(40, 2500);
+            for (int second = 1; second <= 12; second++) {
+                pool.oldestRunning = Duration.ofSeconds(second);
+                pool.ticks(1);
+            }
 
-            assertThat(pool.finding(SATURATED).advice()).contains("run time rose from 20 ms to over 12 s");
+            assertThat(pool.finding(SATURATED).advice()).contains("it took 20 ms and now takes over 12 s");
         }
 
         @Test
@@ -222,15 +226,15 @@ class FindingsTest {
         @Test
         void admitsThatAPoolWhichWasNeverCalmHasNothingToCompareWith() {
             assertThat(pool.waiting(40, 2500).ticks(11).finding(SATURATED).advice())
-                    .contains("no calm time to compare with");
+                    .contains("no calm time to compare with", "too small or the downstream is slow");
         }
 
         @Test
         void isNotThePoolWhenMoreThreadsWouldNotHelp() {
-            pool.cpuLoad = 1;
+            pool.processorsFull = true;
             pool.eachSecond(100_000, Outcome.SUCCEEDED);
             assertThat(pool.waiting(40, 2500).ticks(11).finding(SATURATED).advice())
-                    .contains("the processors are full")
+                    .contains("The processors are full")
                     .doesNotContain("too small", "Raise");
         }
 
@@ -296,6 +300,56 @@ class FindingsTest {
                             .ticks(30)
                             .events)
                     .isEmpty();
+        }
+    }
+
+    @Nested
+    class Shedding {
+
+        @Test
+        void underADeadlineIsCalledThatAndIsNotCuredWithALongerQueue() {
+            pool.settings = pool.settings.with(Setting.DEADLINE, Duration.ofMillis(250));
+            pool.ticks(30).waiting(2, 30).eachSecond(300, Outcome.REJECTED);
+
+            assertThat(pool.ticks(1).finding(REJECTING).advice()).doesNotContain("queue-capacity");
+            Finding finding = pool.ticks(11).finding(REJECTING);
+            assertThat(finding.message()).startsWith("The pool shed 3000 tasks in the last 10 s to keep its deadline of 250 ms");
+            assertThat(finding.cause()).isEqualTo(Finding.Cause.TOO_SMALL);
+            assertThat(pool.open()).containsExactly(REJECTING);
+        }
+
+        @Test
+        void ofTasksThatAreSlowerThanTheDeadlineOffersNoSize() {
+            pool.settings = pool.settings.with(Setting.DEADLINE, Duration.ofMillis(10));
+            Finding finding = pool.eachSecond(300, Outcome.REJECTED).ticks(12).finding(REJECTING);
+
+            assertThat(finding.advice()).startsWith("'Orders.place' is refused, because it takes longer than the deadline");
+            assertThat(finding.cure().isEmpty()).isTrue();
+        }
+    }
+
+    @Nested
+    class Adaptive {
+
+        @Test
+        void heldAtItsCoreSizeBlamesTheDownstreamAndOffersNoSize() {
+            pool.maxSize = 200;
+            pool.settings = pool.settings.with(Setting.ADAPTIVE, true).with(Setting.CORE_SIZE, 4);
+            pool.ticks(30).runSeconds = 0.04;
+            Finding finding = pool.waiting(100, 2500).eachSecond(100, Outcome.REJECTED).ticks(12).finding(SATURATED);
+
+            assertThat(finding.advice())
+                    .startsWith("The downstream is the limit: this adaptive pool stays at its core size of 4 threads");
+            assertThat(finding.cure().isEmpty()).isTrue();
+            assertThat(pool.sizeAdvice().recommendedSize()).isEqualTo(4);
+        }
+
+        @Test
+        void atItsMaxSizeIsTooSmall() {
+            pool.settings = pool.settings.with(Setting.ADAPTIVE, true);
+
+            assertThat(pool.ticks(30).waiting(40, 2500).ticks(12).finding(SATURATED).advice())
+                    .startsWith("The pool is too small. Raise max-size to 5.");
         }
     }
 
@@ -372,7 +426,7 @@ class FindingsTest {
             assertThat(pool.eachSecond(33, Outcome.FAILED).ticks(60).open()).isEmpty();
 
             pool.eachSecond(34, Outcome.FAILED).ticks(10);
-            assertThat(pool.finding(FAILING).message()).isEqualTo("340 of 1340 tasks failed in the last 10 s.");
+            assertThat(pool.finding(FAILING).message()).isEqualTo("'Orders.place' failed 340 of 1340 times in the last 10 s.");
         }
 
         @Test
@@ -407,7 +461,7 @@ class FindingsTest {
             pool.ticks(30).runSeconds = 0.4;
 
             assertThat(pool.waiting(40, 2500).ticks(11).finding(UNUSED_MAX_SIZE).advice())
-                    .contains("find out why before");
+                    .contains("The downstream is slow").doesNotContain("threads-first");
         }
 
         @Test
@@ -435,7 +489,7 @@ class FindingsTest {
             pool.waiting(40, 2500).ticks(30);
             pool.settings = pool.settings.with(Setting.ADAPTIVE, false).with(Setting.GROWTH, Growth.THREADS_FIRST);
 
-            assertThat(pool.ticks(30).everOpened()).containsExactly(SATURATED);
+            assertThat(pool.ticks(30).everOpened()).containsOnly(SATURATED);
         }
     }
 
@@ -453,6 +507,15 @@ class FindingsTest {
                     .singleElement()
                     .asString()
                     .contains("INFO");
+        }
+
+        @Test
+        void namesTheKeyThatBoundsTomcat() {
+            pool.name = "tomcat";
+            pool.adopted = true;
+            pool.capacity = null;
+
+            assertThat(pool.ticks(1).finding(UNBOUNDED).advice()).endsWith("server.tomcat.threads.max-queue-capacity.");
         }
 
         @Test

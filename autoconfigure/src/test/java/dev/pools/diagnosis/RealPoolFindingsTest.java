@@ -72,7 +72,7 @@ class RealPoolFindingsTest {
                     .contains("2 of 2 threads busy, 2 tasks waiting");
             awaitOpened(context, "orders", STUCK_TASK);
             assertThat(health(context).getStatus()).isEqualTo(Status.UP);
-            assertThat(health(context).toString()).contains("orders=[{kind=stalled", "this same pool");
+            assertThat(health(context).toString()).contains("kind=stalled", "this same pool");
         });
     }
 

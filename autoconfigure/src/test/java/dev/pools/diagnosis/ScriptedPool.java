@@ -1,5 +1,12 @@
 package dev.pools.diagnosis;
 
+import dev.pools.AwaitedTask;
+import dev.pools.QueuedTasks;
+import dev.pools.SizeAdvice;
+import dev.pools.TaskGroupStats;
+import dev.pools.history.WorkerStack;
+
+
 import dev.pools.Finding;
 import dev.pools.Outcome;
 import dev.pools.PoolEvent;
@@ -21,12 +28,13 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** A pool whose figures a test sets, shown to an evaluator one second at a time. */
-final class ScriptedPool {
+final class ScriptedPool implements WorkerReadings {
 
     final List<PoolEvent> events = new ArrayList<>();
     PoolSettings settings = PoolSettings.of(Setting.STUCK_AFTER, Duration.ofMinutes(5));
-    double cpuLoad;
-    List<WorkerSnapshot> workers = List.of();
+    String name = "orders";
+    boolean processorsFull;
+    TimeSplit timeSplit;
     boolean adopted;
     boolean countsCompletions = true;
     int threads = 4;
@@ -39,7 +47,6 @@ final class ScriptedPool {
     Duration oldestRunning = Duration.ZERO;
     double runSeconds = 0.02;
 
-    private final WorkerSampler sampler = new WorkerSampler(pool -> workers, () -> cpuLoad);
     final History history;
     private final Findings findings;
     private final Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
@@ -51,7 +58,7 @@ final class ScriptedPool {
 
     ScriptedPool(Map<String, String> thresholds) {
         history = new History(Clock.systemUTC(), thresholds(thresholds).window());
-        findings = new Findings(thresholds(thresholds), history, sampler, events::add);
+        findings = new Findings(thresholds(thresholds), history, this, events::add);
     }
 
     static Thresholds thresholds(Map<String, String> values) {
@@ -87,14 +94,13 @@ final class ScriptedPool {
             perSecond.forEach((outcome, count) -> once(count, outcome));
             nanos += 1_000_000_000L;
             history.onTick(nanos, List.of(snapshot()));
-            sampler.onTick(nanos, List.of(snapshot()));
             findings.onTick(nanos, List.of(snapshot()));
         }
         return this;
     }
 
     List<Finding.Kind> open() {
-        return findings.of("orders").stream().map(Finding::kind).toList();
+        return findings.of(name).stream().map(Finding::kind).toList();
     }
 
     List<Finding.Kind> everOpened() {
@@ -105,10 +111,45 @@ final class ScriptedPool {
     }
 
     Finding finding(Finding.Kind kind) {
-        return findings.of("orders").stream()
+        return findings.of(name).stream()
                 .filter(finding -> finding.kind() == kind)
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(kind + " is not among " + open()));
+    }
+
+    @Override
+    public int processors() {
+        return 2;
+    }
+
+    @Override
+    public boolean processorsFull() {
+        return processorsFull;
+    }
+
+    @Override
+    public TimeSplit timeSplit(String pool) {
+        return timeSplit;
+    }
+
+    @Override
+    public List<WorkerSnapshot> workers(String pool) {
+        return List.of();
+    }
+
+    @Override
+    public List<WorkerStack> stacks(List<WorkerSnapshot> workers) {
+        return List.of();
+    }
+
+    @Override
+    public QueuedTasks queuedTasks(String pool) {
+        return new QueuedTasks(Map.of(), Map.of());
+    }
+
+    @Override
+    public List<AwaitedTask> awaitedTasks(String pool) {
+        return List.of();
     }
 
     private PoolSnapshot snapshot() {
@@ -135,12 +176,12 @@ final class ScriptedPool {
                                 oldestRunning,
                                 0,
                                 0,
-                                List.of(),
+                                List.of(new TaskGroupStats("Orders.place", active, oldestRunning.multipliedBy(active), Map.copyOf(outcomes), timing, timing)),
                                 List.of(),
                                 List.of()));
         PoolSettings all = settings.with(Setting.MAX_SIZE, maxSize);
         all = capacity == null ? all : all.with(Setting.QUEUE_CAPACITY, capacity);
         PoolSnapshot.Origin origin = adopted ? PoolSnapshot.Origin.ADOPTED : PoolSnapshot.Origin.CONFIGURED;
-        return new PoolSnapshot("orders", origin, all, all, List.of(), List.of(), stats);
+        return new PoolSnapshot(name, origin, all, all, List.of(), List.of(), stats);
     }
 }

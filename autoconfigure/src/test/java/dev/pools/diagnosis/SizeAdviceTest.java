@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.pools.Pool;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSnapshot;
+import dev.pools.SizeAdvice;
 import dev.pools.control.TestApplications;
 import dev.pools.history.History;
 import java.net.InetAddress;
@@ -52,15 +53,14 @@ class SizeAdviceTest {
     void withTooLittleDataItSaysSoAndAnAdoptedPoolGetsNone() {
         ExecutorService foreign = Executors.newFixedThreadPool(1);
         application.run(context -> {
-            Findings findings = context.getBean(Findings.class);
             PoolRegistry registry = context.getBean(PoolRegistry.class);
             registry.adopt("foreign", foreign);
             registry.pool("work").submit(() -> {}).get();
 
-            SizeAdvice advice = findings.sizeAdvice(registry.snapshot("work"));
+            SizeAdvice advice = registry.sizeAdvice("work").orElseThrow();
             assertThat(advice.recommendedSize()).isNull();
             assertThat(advice.reasoning()).startsWith("Too little data");
-            assertThat(findings.sizeAdvice(registry.snapshot("foreign"))).isNull();
+            assertThat(registry.sizeAdvice("foreign")).isEmpty();
         });
         foreign.shutdown();
     }
@@ -71,8 +71,8 @@ class SizeAdviceTest {
             PoolRegistry registry = context.getBean(PoolRegistry.class);
             Pool pool = registry.pool("work");
             LongFunction<SizeAdvice> tick = ticker(registry, ROOM);
-            assertThat(tick.apply(0)).isEqualTo(SizeAdvice.BEFORE_ANY_TASK);
-            assertThat(tick.apply(TimeUnit.SECONDS.toNanos(50))).isEqualTo(SizeAdvice.BEFORE_ANY_TASK);
+            assertThat(tick.apply(0)).isEqualTo(SizeAdvisor.BEFORE_ANY_TASK);
+            assertThat(tick.apply(TimeUnit.SECONDS.toNanos(50))).isEqualTo(SizeAdvisor.BEFORE_ANY_TASK);
 
             for (int i = 0; i < 100 * THREADS; i++) {
                 pool.submit(SizeAdviceTest::sleep);
@@ -188,7 +188,7 @@ class SizeAdviceTest {
 
     /** Returns a function that ticks an evaluator of its own at a given time, and returns the advice. */
     private static LongFunction<SizeAdvice> ticker(PoolRegistry registry, double cpuLoad) {
-        WorkerSampler sampler = new WorkerSampler(registry::workers, () -> cpuLoad);
+        WorkerSampler sampler = new WorkerSampler(registry, () -> cpuLoad);
         History history = new History(Clock.systemUTC(), Duration.ofSeconds(10));
         Findings findings = new Findings(ScriptedPool.thresholds(Map.of()), history, sampler, event -> {});
         return nanos -> {

@@ -1,0 +1,147 @@
+package dev.pools.diagnosis;
+
+import static dev.pools.diagnosis.Figures.seconds;
+
+import dev.pools.history.Work;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is usual for a pool: how long each name runs, and which share of the workers' time each name and tenant takes.
+ *
+ * <p>It learns from stretches in which the pool kept up, and forgets over about ten minutes of those. Keeping up is not
+ * enough, since more threads can ease an incident without ending it. So a run time well above the usual one is not
+ * learnt until it has lasted half an hour, and after an overload the shares wait until the load is back to its level.
+ */
+final class Baseline {
+
+    private static final double MEMORY_SECONDS = 600;
+    private static final double NEW_NORMAL_SECONDS = 1800;
+    private static final int FEWEST_TASKS = 5;
+
+    /** Sums in which the past weighs less and less. */
+    private static final class Usual {
+        float tasks;
+        float runSeconds;
+        float busySeconds;
+        float slowFor;
+    }
+
+    private final double stretchSeconds;
+    private final Map<String, Usual> names = new HashMap<>();
+    private final Map<String, Float> tenantSeconds = new HashMap<>();
+    private @Nullable Work stretchStart;
+    private double calmSince;
+    private double calmSeconds;
+    private double busySeconds;
+    private double sharesPausedFor;
+
+    Baseline(Thresholds thresholds, double now) {
+        this.stretchSeconds = Math.min(5, seconds(thresholds.window()) / 2);
+        this.calmSince = now;
+    }
+
+    /** @param totals the latest that were kept, which may be a few ticks old */
+    void advance(Trend trend, Work totals) {
+        if (trend.isOverloaded()) {
+            stretchStart = null;
+            calmSince = trend.now();
+            sharesPausedFor = trend.overloadJustBegan() ? sharesPausedFor : MEMORY_SECONDS;
+        } else if (stretchStart == null) {
+            stretchStart = totals.seconds() >= calmSince ? totals : null;
+        } else if (totals.seconds() - stretchStart.seconds() >= stretchSeconds) {
+            learn(totals.since(stretchStart));
+            stretchStart = totals;
+        }
+    }
+
+    private void learn(Work stretch) {
+        double busy = stretch.total().busySeconds();
+        if (busy == 0) {
+            return;
+        }
+        float kept = (float) Math.exp(-stretch.seconds() / MEMORY_SECONDS);
+        boolean usualPace = true;
+        for (Map.Entry<String, Work.Group> name : stretch.byName().entrySet()) {
+            Usual usual = names.computeIfAbsent(name.getKey(), key -> new Usual());
+            usualPace &= learnRunTime(usual, name.getValue(), kept, stretch.seconds());
+        }
+        boolean usualLoad = busy * calmSeconds <= 1.5 * busySeconds * stretch.seconds();
+        sharesPausedFor = usualLoad ? 0 : sharesPausedFor - stretch.seconds();
+        if (usualPace && sharesPausedFor <= 0) {
+            learnShares(stretch, kept);
+            calmSeconds = calmSeconds * kept + stretch.seconds();
+            busySeconds = busySeconds * kept + busy;
+        }
+    }
+
+    /** Returns false if the name ran more slowly than usual. */
+    private static boolean learnRunTime(Usual usual, Work.Group group, float kept, double seconds) {
+        // Calls that fail are often quick, or run into a time-out.
+        if (group.finished() == 0 || group.failed() > 0.25 * group.finished()) {
+            return true;
+        }
+        double allowedRise = 1.4 + 4 / Math.sqrt(Math.min(usual.tasks, (double) group.finished()));
+        if (usual.tasks >= FEWEST_TASKS && group.meanRunSeconds() > allowedRise * usual.runSeconds / usual.tasks) {
+            usual.slowFor += (float) seconds;
+            if (usual.slowFor < NEW_NORMAL_SECONDS) {
+                return false;
+            }
+            usual.tasks = usual.runSeconds = 0;
+        } else if (usual.slowFor > 0) {
+            // The stretch in which it recovered still holds some slow tasks.
+            usual.slowFor = 0;
+            return false;
+        }
+        usual.slowFor = 0;
+        usual.tasks = usual.tasks * kept + (float) group.finished();
+        usual.runSeconds = usual.runSeconds * kept + (float) group.runSeconds();
+        return true;
+    }
+
+    private void learnShares(Work stretch, float kept) {
+        names.forEach((name, usual) -> usual.busySeconds = usual.busySeconds * kept
+                + (float) stretch.byName().getOrDefault(name, Work.Group.NONE).busySeconds());
+        tenantSeconds.keySet().retainAll(stretch.byTenant().keySet());
+        tenantSeconds.replaceAll((tenant, seconds) -> seconds * kept);
+        stretch.byTenant()
+                .forEach((tenant, group) -> tenantSeconds.merge(tenant, (float) group.busySeconds(), Float::sum));
+    }
+
+    /** Returns how many tasks it has learnt from, the older ones counting for less. */
+    double tasks() {
+        return names.values().stream().mapToDouble(usual -> usual.tasks).sum();
+    }
+
+    boolean isKnown() {
+        return tasks() >= Trend.ENOUGH_TASKS && busySeconds > 0;
+    }
+
+    /** Returns the usual run time over all names; null if too few tasks were timed. */
+    @Nullable
+    Double runTime() {
+        return isKnown()
+                ? names.values().stream().mapToDouble(usual -> usual.runSeconds).sum() / tasks()
+                : null;
+    }
+
+    @Nullable
+    Double runTime(String name) {
+        Usual usual = names.get(name);
+        return usual == null || usual.tasks < FEWEST_TASKS ? null : (double) usual.runSeconds / usual.tasks;
+    }
+
+    double shareOfName(String name) {
+        Usual usual = names.get(name);
+        return usual == null ? 0 : shareOf(usual.busySeconds);
+    }
+
+    double shareOfTenant(String tenant) {
+        return shareOf(tenantSeconds.getOrDefault(tenant, 0f));
+    }
+
+    private double shareOf(double seconds) {
+        return busySeconds == 0 ? 0 : Math.min(1, seconds / busySeconds);
+    }
+}

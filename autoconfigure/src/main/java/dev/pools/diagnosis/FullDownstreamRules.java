@@ -1,0 +1,115 @@
+package dev.pools.diagnosis;
+
+import static dev.pools.diagnosis.Figures.count;
+import static dev.pools.diagnosis.Figures.figure;
+import static dev.pools.diagnosis.Figures.percent;
+import static dev.pools.diagnosis.Figures.rounded;
+import static dev.pools.diagnosis.Figures.seconds;
+
+import dev.pools.Finding.Cause;
+import dev.pools.PoolSnapshot;
+import dev.pools.Setting;
+import dev.pools.diagnosis.ResizeEffect.Ceiling;
+import dev.pools.history.Counts;
+import java.util.List;
+import java.util.Optional;
+
+/** The signs that what the tasks call can take no more. */
+final class FullDownstreamRules {
+
+    private static final String VERDICT = "The downstream is the limit";
+    private static final String WAY_OUT = " More threads would only wait there: give it more capacity, or less work.";
+
+    private FullDownstreamRules() {}
+
+    static Optional<Verdict> resizeBoughtNothing(Evidence evidence) {
+        Ceiling ceiling = evidence.resize.ceiling();
+        // Far below the rate that was found, something else has gone wrong since.
+        if (ceiling == null
+                || evidence.load().finishedPerSecond()
+                        < 0.6
+                                * Math.min(
+                                        ceiling.before().perSecond(),
+                                        ceiling.after().perSecond())) {
+            return Optional.empty();
+        }
+        String effect = ceiling.boughtNothing() ? "nothing" : "only " + percent(ceiling.gain() - 1) + " more";
+        Verdict verdict = full(
+                evidence,
+                ": going from " + ceiling.before().threads() + " to "
+                        + ceiling.after().threads() + " threads bought "
+                        + effect + " (" + figure(ceiling.before().perSecond()) + " and then "
+                        + rounded(ceiling.after().perSecond(), "task") + " a second).");
+        if (evidence.pool.stats().poolSize() > ceiling.usefulThreads()) {
+            verdict = verdict.curedBy(Cures.shrinkTo(evidence.pool, ceiling.usefulThreads()));
+        }
+        return Optional.of(
+                verdict.adding(evidence.waits().describe(verdict.taskName()) + WAY_OUT + evidence.shedding()));
+    }
+
+    static Optional<Verdict> workersQueueAtALimit(Evidence evidence) {
+        List<Waits.Place> places = evidence.waits().atLimits();
+        double waiting = places.stream().mapToDouble(Waits.Place::share).sum();
+        // Workers also queue for connections when those who hold one have become slow.
+        double slowdownPastTheLimit = Slowdown.of(evidence).factor() * (1 - waiting);
+        if (waiting < 0.1 || slowdownPastTheLimit >= evidence.thresholds.slowdown()) {
+            return Optional.empty();
+        }
+        return Optional.of(full(evidence, "." + places.get(0).describe() + WAY_OUT + evidence.shedding())
+                .byTask(places.get(0).taskName()));
+    }
+
+    static Optional<Verdict> adaptivePoolHasSettled(Evidence evidence) {
+        PoolSnapshot pool = evidence.pool;
+        Counts load = evidence.load();
+        int size = pool.stats().corePoolSize();
+        boolean hadTimeToGrow = evidence.trend.overloadedFor() >= seconds(evidence.thresholds.window()) - 1
+                && load.finished() >= 10L * size;
+        if (!Cures.isAdaptive(pool) || size >= Cures.maxSize(pool) || !hadTimeToGrow) {
+            return Optional.empty();
+        }
+        Counts lately = evidence.series.since(evidence.trend.now() - load.seconds() / 2);
+        if (lately.finishedPerSecond() > 1.1 * load.finishedPerSecond()) {
+            return Optional.empty();
+        }
+        boolean atCore =
+                size <= Math.max(1, pool.settings().find(Setting.CORE_SIZE).orElse(0));
+        return Optional.of(full(
+                evidence,
+                ": this adaptive pool stays at " + (atCore ? "its core size of " : "about ") + count(size, "thread")
+                        + ", because more bring no more throughput."
+                        + Slowdown.of(evidence).describe(evidence)
+                        + evidence.waits().describe(null) + WAY_OUT + evidence.shedding()));
+    }
+
+    /** A downstream that has turned slow lets fewer tasks through than before. One that is full lets as many through. */
+    static Optional<Verdict> runTimeRoseWithTheLoad(Evidence evidence) {
+        Counts load = evidence.load();
+        double before = evidence.trend.rateBeforeOnset();
+        Slowdown slowdown = Slowdown.of(evidence);
+        if (slowdown.factor() < 1.25
+                || before == 0
+                || !Trend.isEnoughToSizeBy(load)
+                || load.arrivalsPerSecond() < 1.25 * before
+                || load.finishedPerSecond() < 0.95 * before) {
+            return Optional.empty();
+        }
+        return Optional.of(full(
+                evidence,
+                ": run time rose with the load, which went from " + figure(before) + " to "
+                        + rounded(load.arrivalsPerSecond(), "task") + " a second, of which "
+                        + figure(load.finishedPerSecond()) + " get through." + slowdown.describe(evidence)
+                        + evidence.waits().describe(slowdown.taskName()) + WAY_OUT + evidence.shedding()));
+    }
+
+    static Optional<Verdict> resizeIsPending(Evidence evidence) {
+        return evidence.resize.isPending(evidence.trend.now())
+                ? Optional.of(Verdict.of(
+                        Cause.UNKNOWN, "The pool has just grown. The next seconds will tell what that bought."))
+                : Optional.empty();
+    }
+
+    private static Verdict full(Evidence evidence, String reason) {
+        return Verdict.of(Cause.FULL_DOWNSTREAM, VERDICT + reason).byTask(evidence.dominantName());
+    }
+}
