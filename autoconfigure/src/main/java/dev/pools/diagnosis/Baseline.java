@@ -26,6 +26,17 @@ final class Baseline {
         float runSeconds;
         float busySeconds;
         float slowFor;
+        float lastTasks;
+        float lastRunSeconds;
+
+        /** Trouble starts some seconds before a pool falls behind, so the last calm stretch may hold some of it. */
+        void forgetLastStretch() {
+            if (tasks - lastTasks >= Trend.ENOUGH_TASKS) {
+                tasks -= lastTasks;
+                runSeconds -= lastRunSeconds;
+            }
+            lastTasks = lastRunSeconds = 0;
+        }
     }
 
     private final double stretchSeconds;
@@ -45,6 +56,9 @@ final class Baseline {
     /** @param totals the latest that were kept, which may be a few ticks old */
     void advance(Trend trend, Work totals) {
         if (trend.isOverloaded()) {
+            if (stretchStart != null) {
+                names.values().forEach(Usual::forgetLastStretch);
+            }
             stretchStart = null;
             calmSince = trend.now();
             sharesPausedFor = trend.overloadJustBegan() ? sharesPausedFor : MEMORY_SECONDS;
@@ -95,8 +109,10 @@ final class Baseline {
             return false;
         }
         usual.slowFor = 0;
-        usual.tasks = usual.tasks * kept + (float) group.finished();
-        usual.runSeconds = usual.runSeconds * kept + (float) group.runSeconds();
+        usual.lastTasks = (float) group.finished();
+        usual.lastRunSeconds = (float) group.runSeconds();
+        usual.tasks = usual.tasks * kept + usual.lastTasks;
+        usual.runSeconds = usual.runSeconds * kept + usual.lastRunSeconds;
         return true;
     }
 

@@ -13,7 +13,6 @@ import dev.pools.Setting;
 import dev.pools.SizeAdvice;
 import dev.pools.TaskGroupStats;
 import dev.pools.TaskStats;
-import dev.pools.diagnosis.DeadlockDetector.Deadlock;
 import dev.pools.history.Counts;
 import dev.pools.history.Series;
 import dev.pools.history.Work;

@@ -1,8 +1,5 @@
 package dev.pools.diagnosis;
 
-import dev.pools.diagnosis.DeadlockDetector.Deadlock;
-
-
 import static dev.pools.diagnosis.Figures.count;
 import static dev.pools.diagnosis.Figures.quote;
 import static dev.pools.diagnosis.Figures.seconds;
@@ -19,6 +16,7 @@ import dev.pools.PoolStats;
 import dev.pools.PoolType;
 import dev.pools.Setting;
 import dev.pools.WorkerSnapshot;
+import dev.pools.diagnosis.DeadlockDetector.Deadlock;
 import dev.pools.history.Counts;
 import dev.pools.history.Work;
 import java.time.Duration;
@@ -231,8 +229,7 @@ final class Symptoms {
                 + (stats.queueRemaining() == null ? ", which an unbounded queue never is. " : ". ");
         String advice = switch (cause().cause()) {
             case TOO_SMALL_OR_SLOW -> "If the downstream is healthy: " + MORE_THREADS;
-                    case TOO_SMALL, BURST, UNKNOWN ->
-                evidence.isAdopted() ? "Raise core-size." : MORE_THREADS;
+            case TOO_SMALL, BURST, UNKNOWN -> evidence.isAdopted() ? "Raise core-size." : MORE_THREADS;
             default -> cause().advice();
         };
         return new Symptom(message, cause().advising(why + advice));

@@ -2,15 +2,13 @@ package dev.pools.diagnosis;
 
 import dev.pools.Finding;
 import dev.pools.Finding.Cause;
-import java.util.List;
-import java.util.SplittableRandom;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.stream.DoubleStream;
-
-
 import dev.pools.diagnosis.SimulatedPool.Limit;
 import dev.pools.diagnosis.SimulatedPool.Source;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** One incident of a known cause, drawn from a seed: the pool, its mix of tasks, a calm spell, and what then goes wrong. */
 final class Drill {
@@ -57,10 +55,15 @@ final class Drill {
         int core = (int) logUniform(4, 33);
         threads = random.nextInt(4) == 0 ? 2 * core : core;
         boolean shortQueue = trouble.cause != null && trouble != Trouble.DEADLOCK && random.nextInt(3) == 0;
-        pool = new SimulatedPool(random.nextLong(), core, threads, (int) (shortQueue ? logUniform(50, 200) : logUniform(1000, 10_000)));
+        pool = new SimulatedPool(
+                random.nextLong(), core, threads, (int) (shortQueue ? logUniform(50, 200) : logUniform(1000, 10_000)));
         usage = random.nextDouble(0.25, 0.7);
-        names = IntStream.range(0, random.nextInt(trouble == Trouble.HOG ? 2 : 1, 7)).mapToObj(i -> "Service.job" + i).toList();
-        tenants = IntStream.range(0, random.nextInt(3) == 0 ? random.nextInt(3, 10) : 0).mapToObj(i -> "tenant" + i).toList();
+        names = IntStream.range(0, random.nextInt(trouble == Trouble.HOG ? 2 : 1, 7))
+                .mapToObj(i -> "Service.job" + i)
+                .toList();
+        tenants = IntStream.range(0, random.nextInt(3) == 0 ? random.nextInt(3, 10) : 0)
+                .mapToObj(i -> "tenant" + i)
+                .toList();
         servers = core;
         drawLimit(core);
         drawMix();
@@ -98,7 +101,8 @@ final class Drill {
     }
 
     private double[] shares(int count) {
-        double[] weights = DoubleStream.generate(() -> logUniform(1, 5)).limit(count).toArray();
+        double[] weights =
+                DoubleStream.generate(() -> logUniform(1, 5)).limit(count).toArray();
         double sum = Arrays.stream(weights).sum();
         return Arrays.stream(weights).map(weight -> weight / sum).toArray();
     }
@@ -135,12 +139,16 @@ final class Drill {
 
     private void beginHog(double demand) {
         if (tenants.isEmpty()) {
-            taskName = any(names.stream().filter(name -> busy(named(name)) <= busy(pool.sources) / 2).toList());
+            taskName = any(names.stream()
+                    .filter(name -> busy(named(name)) <= busy(pool.sources) / 2)
+                    .toList());
             multiplyRate(named(taskName), demand);
             return;
         }
         tenant = any(tenants);
-        List<Source> own = pool.sources.stream().filter(source -> source.tenant.equals(tenant)).toList();
+        List<Source> own = pool.sources.stream()
+                .filter(source -> source.tenant.equals(tenant))
+                .toList();
         if (random.nextBoolean()) {
             multiplyRate(own, demand);
         } else {
@@ -164,7 +172,9 @@ final class Drill {
     }
 
     private static double busy(List<Source> sources) {
-        return sources.stream().mapToDouble(source -> source.perSecond * source.meanSeconds).sum();
+        return sources.stream()
+                .mapToDouble(source -> source.perSecond * source.meanSeconds)
+                .sum();
     }
 
     private List<Source> named(String name) {
@@ -192,7 +202,8 @@ final class Drill {
     long goodWork() {
         boolean hasVictims = tenant != null || (taskName != null && names.size() > 1);
         return pool.sources.stream()
-                .filter(source -> !hasVictims || !(source.name.equals(taskName) || (tenant != null && tenant.equals(source.tenant))))
+                .filter(source -> !hasVictims
+                        || !(source.name.equals(taskName) || (tenant != null && tenant.equals(source.tenant))))
                 .mapToLong(source -> source.succeeded)
                 .sum();
     }

@@ -1,15 +1,14 @@
 package dev.pools.diagnosis;
 
-import dev.pools.Finding;
-import dev.pools.PoolSettings;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-
+import dev.pools.Finding;
+import dev.pools.PoolSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingSystem;
 
@@ -48,7 +47,9 @@ class DrillTest {
         Drill drill = new Drill(seed);
         String label = "Seed " + seed + ", " + drill.trouble;
         if (drill.trouble.cause == null) {
-            drill.pool.run(120).announced().stream().limit(1).forEach(alarm -> falseAlarms.add(label + " raised " + alarm));
+            drill.pool.run(120).announced().stream()
+                    .limit(1)
+                    .forEach(alarm -> falseAlarms.add(label + " raised " + alarm));
             return;
         }
         incidents++;

@@ -16,10 +16,8 @@ import dev.pools.Outcome;
 import dev.pools.PoolEvent;
 import dev.pools.PoolType;
 import dev.pools.Setting;
-import dev.pools.WorkerSnapshot;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -201,7 +199,8 @@ class FindingsTest {
             pool.eachSecond(10, Outcome.SUCCEEDED).waiting(40, 2500).ticks(3600);
 
             assertThat(pool.finding(SATURATED).advice())
-                    .startsWith("The downstream is slow. 'Orders.place' holds 4 of 4 workers; it took 20 ms and now takes 400 ms.")
+                    .startsWith(
+                            "The downstream is slow. 'Orders.place' holds 4 of 4 workers; it took 20 ms and now takes 400 ms.")
                     .doesNotContain("Raise");
         }
 
@@ -313,7 +312,8 @@ class FindingsTest {
 
             assertThat(pool.ticks(1).finding(REJECTING).advice()).doesNotContain("queue-capacity");
             Finding finding = pool.ticks(11).finding(REJECTING);
-            assertThat(finding.message()).startsWith("The pool shed 3000 tasks in the last 10 s to keep its deadline of 250 ms");
+            assertThat(finding.message())
+                    .startsWith("The pool shed 3000 tasks in the last 10 s to keep its deadline of 250 ms");
             assertThat(finding.cause()).isEqualTo(Finding.Cause.TOO_SMALL);
             assertThat(pool.open()).containsExactly(REJECTING);
         }
@@ -323,7 +323,8 @@ class FindingsTest {
             pool.settings = pool.settings.with(Setting.DEADLINE, Duration.ofMillis(10));
             Finding finding = pool.eachSecond(300, Outcome.REJECTED).ticks(12).finding(REJECTING);
 
-            assertThat(finding.advice()).startsWith("'Orders.place' is refused, because it takes longer than the deadline");
+            assertThat(finding.advice())
+                    .startsWith("'Orders.place' is refused, because it takes longer than the deadline");
             assertThat(finding.cure().isEmpty()).isTrue();
         }
     }
@@ -336,7 +337,10 @@ class FindingsTest {
             pool.maxSize = 200;
             pool.settings = pool.settings.with(Setting.ADAPTIVE, true).with(Setting.CORE_SIZE, 4);
             pool.ticks(30).runSeconds = 0.04;
-            Finding finding = pool.waiting(100, 2500).eachSecond(100, Outcome.REJECTED).ticks(12).finding(SATURATED);
+            Finding finding = pool.waiting(100, 2500)
+                    .eachSecond(100, Outcome.REJECTED)
+                    .ticks(12)
+                    .finding(SATURATED);
 
             assertThat(finding.advice())
                     .startsWith("The downstream is the limit: this adaptive pool stays at its core size of 4 threads");
@@ -348,7 +352,11 @@ class FindingsTest {
         void atItsMaxSizeIsTooSmall() {
             pool.settings = pool.settings.with(Setting.ADAPTIVE, true);
 
-            assertThat(pool.ticks(30).waiting(40, 2500).ticks(12).finding(SATURATED).advice())
+            assertThat(pool.ticks(30)
+                            .waiting(40, 2500)
+                            .ticks(12)
+                            .finding(SATURATED)
+                            .advice())
                     .startsWith("The pool is too small. Raise max-size to 5.");
         }
     }
@@ -426,7 +434,8 @@ class FindingsTest {
             assertThat(pool.eachSecond(33, Outcome.FAILED).ticks(60).open()).isEmpty();
 
             pool.eachSecond(34, Outcome.FAILED).ticks(10);
-            assertThat(pool.finding(FAILING).message()).isEqualTo("'Orders.place' failed 340 of 1340 times in the last 10 s.");
+            assertThat(pool.finding(FAILING).message())
+                    .isEqualTo("'Orders.place' failed 340 of 1340 times in the last 10 s.");
         }
 
         @Test
@@ -461,7 +470,8 @@ class FindingsTest {
             pool.ticks(30).runSeconds = 0.4;
 
             assertThat(pool.waiting(40, 2500).ticks(11).finding(UNUSED_MAX_SIZE).advice())
-                    .contains("The downstream is slow").doesNotContain("threads-first");
+                    .contains("The downstream is slow")
+                    .doesNotContain("threads-first");
         }
 
         @Test

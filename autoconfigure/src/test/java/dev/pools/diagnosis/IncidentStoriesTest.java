@@ -1,22 +1,21 @@
 package dev.pools.diagnosis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pools.Finding;
-import dev.pools.Finding.Kind;
 import dev.pools.Finding.Cause;
+import dev.pools.Finding.Kind;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSettings;
 import dev.pools.Setting;
+import dev.pools.diagnosis.SimulatedPool.Limit;
+import dev.pools.diagnosis.SimulatedPool.Source;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-
-
-import dev.pools.diagnosis.SimulatedPool.Limit;
-import dev.pools.diagnosis.SimulatedPool.Source;
 
 /** Whole incidents in which the obvious advice is wrong, from the first symptom to the last event. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -35,7 +34,8 @@ class IncidentStoriesTest {
         render.meanSeconds = 5;
         Finding finding = pool.run(15).finding();
         assertThat(finding.advice())
-                .startsWith("The downstream is slow. 'Reports.render' holds 16 of 16 workers; it took 40 ms and now takes 5 s.")
+                .startsWith(
+                        "The downstream is slow. 'Reports.render' holds 16 of 16 workers; it took 40 ms and now takes 5 s.")
                 .contains("wait on a socket in Orders.run (Orders.java:42)");
         assertThat(finding.cure()).isEqualTo(PoolSettings.of(Setting.FAIR, true).with(Setting.MAX_SHARE, 0.75));
 
@@ -101,9 +101,12 @@ class IncidentStoriesTest {
         assertThat(pool.settings.get(Setting.CORE_SIZE)).isGreaterThan(20);
 
         for (int second = 0; second < 15; second++) {
-            assertThat(pool.run(1).finding().cure().find(Setting.MAX_SIZE).orElse(10)).isEqualTo(10);
+            assertThat(pool.run(1).finding().cure().find(Setting.MAX_SIZE).orElse(10))
+                    .isEqualTo(10);
         }
-        assertThat(pool.finding().advice()).startsWith("The downstream is the limit").contains("bought nothing", "Go back to 10 threads.");
+        assertThat(pool.finding().advice())
+                .startsWith("The downstream is the limit")
+                .contains("bought nothing", "Go back to 10 threads.");
         assertThat(pool.findings.sizeAdvice(pool.snapshot()).recommendedSize()).isEqualTo(10);
         assertThat(output).contains("new diagnosis");
         assertThat(pool.announced()).last().extracting(Finding::cause).isEqualTo(Cause.FULL_DOWNSTREAM);
@@ -121,7 +124,8 @@ class IncidentStoriesTest {
         pool.submit(parents, 12);
 
         assertThat(pool.run(5).finding().message())
-                .isEqualTo("All 4 busy workers, in 'Parents.gather', wait for 'Parts.fetch', which is queued in this same pool.");
+                .isEqualTo(
+                        "All 4 busy workers, in 'Parents.gather', wait for 'Parts.fetch', which is queued in this same pool.");
         assertThat(pool.resize(8).run(20).finding().kind()).isEqualTo(Kind.DEADLOCKED);
         assertThat(pool.events).noneMatch(PoolEvent.FindingClosed.class::isInstance);
         assertThat(pool.announced()).extracting(Finding::cause).containsOnly(Cause.DEADLOCK);
@@ -146,12 +150,16 @@ class IncidentStoriesTest {
         assertThat(pool.finding().cure().isEmpty()).isTrue();
         assertThat(pool.run(10).announced()).hasSize(1);
 
-        assertThat(pool.history.of(SimulatedPool.NAME).incidents()).singleElement().satisfies(incident -> {
-            assertThat(incident.finding().cause()).isEqualTo(Cause.TOO_SMALL);
-            assertThat(incident.end()).isNotNull();
-            assertThat(incident.peaks().queued()).isGreaterThan(1000);
-            assertThat(incident.stack()).extracting(StackTraceElement::getClassName).contains("com.example.Orders");
-        });
+        assertThat(pool.history.of(SimulatedPool.NAME).incidents())
+                .singleElement()
+                .satisfies(incident -> {
+                    assertThat(incident.finding().cause()).isEqualTo(Cause.TOO_SMALL);
+                    assertThat(incident.end()).isNotNull();
+                    assertThat(incident.peaks().queued()).isGreaterThan(1000);
+                    assertThat(incident.stack())
+                            .extracting(StackTraceElement::getClassName)
+                            .contains("com.example.Orders");
+                });
     }
 
     @Test
@@ -163,7 +171,9 @@ class IncidentStoriesTest {
         flood.perSecond = 400;
 
         Finding finding = pool.run(15).finding();
-        assertThat(finding.advice()).startsWith("Tenant 'acme?ERROR forged' crowds out").contains("Set fair: true");
+        assertThat(finding.advice())
+                .startsWith("Tenant 'acme?ERROR forged' crowds out")
+                .contains("Set fair: true");
 
         Finding afterwards = pool.apply(finding.cure()).run(30).finding();
         assertThat(afterwards.advice()).contains("fair already keeps");

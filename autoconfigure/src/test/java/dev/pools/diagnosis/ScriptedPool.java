@@ -1,23 +1,21 @@
 package dev.pools.diagnosis;
 
 import dev.pools.AwaitedTask;
-import dev.pools.QueuedTasks;
-import dev.pools.SizeAdvice;
-import dev.pools.TaskGroupStats;
-import dev.pools.history.WorkerStack;
-
-
 import dev.pools.Finding;
 import dev.pools.Outcome;
 import dev.pools.PoolEvent;
 import dev.pools.PoolSettings;
 import dev.pools.PoolSnapshot;
 import dev.pools.PoolStats;
+import dev.pools.QueuedTasks;
 import dev.pools.Setting;
+import dev.pools.SizeAdvice;
+import dev.pools.TaskGroupStats;
 import dev.pools.TaskStats;
 import dev.pools.Timing;
 import dev.pools.WorkerSnapshot;
 import dev.pools.history.History;
+import dev.pools.history.WorkerStack;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -176,7 +174,13 @@ final class ScriptedPool implements WorkerReadings {
                                 oldestRunning,
                                 0,
                                 0,
-                                List.of(new TaskGroupStats("Orders.place", active, oldestRunning.multipliedBy(active), Map.copyOf(outcomes), timing, timing)),
+                                List.of(new TaskGroupStats(
+                                        "Orders.place",
+                                        active,
+                                        oldestRunning.multipliedBy(active),
+                                        Map.copyOf(outcomes),
+                                        timing,
+                                        timing)),
                                 List.of(),
                                 List.of()));
         PoolSettings all = settings.with(Setting.MAX_SIZE, maxSize);

@@ -1,5 +1,9 @@
 package dev.pools.diagnosis;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingInt;
+import static java.util.function.Predicate.not;
+
 import dev.pools.AwaitedTask;
 import dev.pools.Finding;
 import dev.pools.Outcome;
@@ -15,25 +19,21 @@ import dev.pools.TaskGroupStats;
 import dev.pools.TaskStats;
 import dev.pools.Timing;
 import dev.pools.WorkerSnapshot;
-import dev.pools.history.WorkerStack;
 import dev.pools.history.History;
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.LinkedHashMap;
-import java.util.EnumMap;
-import java.util.SplittableRandom;
-import java.util.function.Function;
+import dev.pools.history.WorkerStack;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.Clock;
-import static java.util.Comparator.comparingDouble;
-import static java.util.Comparator.comparingInt;
-import static java.util.function.Predicate.not;
-
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Function;
 
 /**
  * A pool, its callers and what its tasks call, in steps of 5 ms. The real history and evaluator look at it each second.
@@ -205,7 +205,8 @@ final class SimulatedPool implements WorkerReadings {
 
     private void admit(Task task) {
         task.submitted = now();
-        queues.computeIfAbsent(isFair() ? task.source.group() : "", group -> new ArrayDeque<>()).add(task);
+        queues.computeIfAbsent(isFair() ? task.source.group() : "", group -> new ArrayDeque<>())
+                .add(task);
         queued++;
         dispatch();
         if (queued > settings.get(Setting.QUEUE_CAPACITY) && threads < settings.get(Setting.MAX_SIZE)) {
@@ -214,7 +215,12 @@ final class SimulatedPool implements WorkerReadings {
         }
         if (queued > settings.get(Setting.QUEUE_CAPACITY)) {
             queued--;
-            end(queues.values().stream().max(comparingInt(Deque::size)).orElseThrow().removeLast(), Outcome.REJECTED);
+            end(
+                    queues.values().stream()
+                            .max(comparingInt(Deque::size))
+                            .orElseThrow()
+                            .removeLast(),
+                    Outcome.REJECTED);
         }
     }
 
@@ -224,7 +230,9 @@ final class SimulatedPool implements WorkerReadings {
 
     private void dispatch() {
         if (isFair() && queues.containsKey("")) {
-            queues.remove("").forEach(task -> queues.computeIfAbsent(task.source.group(), group -> new ArrayDeque<>()).add(task));
+            queues.remove("")
+                    .forEach(task -> queues.computeIfAbsent(task.source.group(), group -> new ArrayDeque<>())
+                            .add(task));
         }
         while (queued > 0 && running.size() < threads) {
             String next = queues.keySet().stream()
@@ -243,7 +251,11 @@ final class SimulatedPool implements WorkerReadings {
 
     private boolean isBelowItsShare(String group) {
         double share = settings.find(Setting.MAX_SHARE).orElse(1.0);
-        return share == 1 || running.stream().filter(task -> task.source.group().equals(group)).count() < (int) (share * threads);
+        return share == 1
+                || running.stream()
+                                .filter(task -> task.source.group().equals(group))
+                                .count()
+                        < (int) (share * threads);
     }
 
     private void work() {
@@ -287,7 +299,9 @@ final class SimulatedPool implements WorkerReadings {
             }
         }
         if (outcome == Outcome.FAILED) {
-            failures.put(source.name, new TaskFailure(source.name, "java.io.IOException", 1, Instant.EPOCH, null, "secret", List.of()));
+            failures.put(
+                    source.name,
+                    new TaskFailure(source.name, "java.io.IOException", 1, Instant.EPOCH, null, "secret", List.of()));
         }
     }
 
@@ -334,9 +348,13 @@ final class SimulatedPool implements WorkerReadings {
     private List<TaskGroupStats> groups(Map<String, Totals> groups, Function<Source, String> key) {
         List<TaskGroupStats> stats = new ArrayList<>();
         groups.forEach((name, totals) -> {
-            List<Task> own = running.stream().filter(task -> name.equals(key.apply(task.source))).toList();
-            Duration age = duration(own.stream().mapToDouble(task -> now() - task.started).sum());
-            stats.add(new TaskGroupStats(name, own.size(), age, Map.copyOf(totals.outcomes), timing(totals), timing(totals)));
+            List<Task> own = running.stream()
+                    .filter(task -> name.equals(key.apply(task.source)))
+                    .toList();
+            Duration age = duration(
+                    own.stream().mapToDouble(task -> now() - task.started).sum());
+            stats.add(new TaskGroupStats(
+                    name, own.size(), age, Map.copyOf(totals.outcomes), timing(totals), timing(totals)));
         });
         return stats;
     }
@@ -368,7 +386,8 @@ final class SimulatedPool implements WorkerReadings {
     @Override
     public List<WorkerSnapshot> workers(String pool) {
         return running.stream()
-                .map(task -> new WorkerSnapshot(threadOf(task), duration(now() - task.started), task.source.name, task.source.tenant))
+                .map(task -> new WorkerSnapshot(
+                        threadOf(task), duration(now() - task.started), task.source.name, task.source.tenant))
                 .toList();
     }
 
@@ -389,8 +408,12 @@ final class SimulatedPool implements WorkerReadings {
                         return new WorkerStack(worker, Thread.State.RUNNABLE, List.of(own));
                     }
                     return waitsForAConnection(order.indexOf(worker.thread()))
-                            ? new WorkerStack(worker, Thread.State.TIMED_WAITING, List.of(frame("com.zaxxer.hikari.pool.HikariPool"), own))
-                            : new WorkerStack(worker, Thread.State.RUNNABLE, List.of(frame("sun.nio.ch.NioSocketImpl"), own));
+                            ? new WorkerStack(
+                                    worker,
+                                    Thread.State.TIMED_WAITING,
+                                    List.of(frame("com.zaxxer.hikari.pool.HikariPool"), own))
+                            : new WorkerStack(
+                                    worker, Thread.State.RUNNABLE, List.of(frame("sun.nio.ch.NioSocketImpl"), own));
                 })
                 .toList();
     }
@@ -410,7 +433,8 @@ final class SimulatedPool implements WorkerReadings {
     public List<AwaitedTask> awaitedTasks(String pool) {
         return running.stream()
                 .filter(task -> task.child != null && !task.child.ended)
-                .map(task -> new AwaitedTask(threadOf(task), NAME, CHILD, running.contains(task.child) ? threadOf(task.child) : null))
+                .map(task -> new AwaitedTask(
+                        threadOf(task), NAME, CHILD, running.contains(task.child) ? threadOf(task.child) : null))
                 .toList();
     }
 }

@@ -1,19 +1,19 @@
 package dev.pools.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pools.Finding;
 import dev.pools.Outcome;
 import dev.pools.PoolStats;
 import dev.pools.TaskGroupStats;
 import dev.pools.TaskStats;
 import dev.pools.Timing;
-import java.util.List;
-import java.util.Map;
-import java.util.Arrays;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 
 class SeriesTest {
 
@@ -35,10 +35,14 @@ class SeriesTest {
 
         List<Series.Step> steps = series.steps();
         assertThat(steps).hasSizeLessThan(245);
-        assertThat(steps.subList(steps.size() - 120, steps.size())).allMatch(step -> step.counts().seconds() == 1);
+        assertThat(steps.subList(steps.size() - 120, steps.size()))
+                .allMatch(step -> step.counts().seconds() == 1);
         assertThat(steps).allMatch(step -> step.counts().seconds() <= 30);
-        assertThat(steps).allMatch(step -> step.counts().succeeded() == 10 * step.counts().seconds());
-        assertThat(steps.stream().mapToDouble(step -> step.counts().seconds()).sum()).isBetween(3600.0, 3630.0);
+        assertThat(steps)
+                .allMatch(
+                        step -> step.counts().succeeded() == 10 * step.counts().seconds());
+        assertThat(steps.stream().mapToDouble(step -> step.counts().seconds()).sum())
+                .isBetween(3600.0, 3630.0);
         assertThat(steps)
                 .filteredOn(step -> step.levels().queued() == 2000)
                 .singleElement()
@@ -49,10 +53,13 @@ class SeriesTest {
     void aQuietSpellTakesOneSampleAndDoesNotThinOutWhatFollows() {
         ticks(1, 5);
         ticks(7200, 0);
-        assertThat(series.steps()).singleElement().satisfies(step -> assertThat(step.counts().seconds()).isEqualTo(3600));
+        assertThat(series.steps())
+                .singleElement()
+                .satisfies(step -> assertThat(step.counts().seconds()).isEqualTo(3600));
 
         ticks(2, 50);
-        assertThat(series.since(series.latest().seconds() - 10).finishedPerSecond()).isEqualTo(10);
+        assertThat(series.since(series.latest().seconds() - 10).finishedPerSecond())
+                .isEqualTo(10);
     }
 
     @Test
@@ -93,13 +100,25 @@ class SeriesTest {
     private void ticks(int count, int tasksPerSecond) {
         for (int i = 0; i < count; i++, second++) {
             succeeded += tasksPerSecond;
-            series.add(second, START.plusSeconds(second), new PoolStats(4, 0, queued, 4, 4, 0, 4, 0L, succeeded, tasks()));
+            series.add(
+                    second, START.plusSeconds(second), new PoolStats(4, 0, queued, 4, 4, 0, 4, 0L, succeeded, tasks()));
         }
     }
 
     private TaskStats tasks() {
         TaskGroupStats all = group("Orders.place", succeeded);
-        return new TaskStats(all.outcomes(), all.waitTime(), all.runTime(), 0, Duration.ZERO, Duration.ZERO, 0, 0, List.of(all), tenants, List.of());
+        return new TaskStats(
+                all.outcomes(),
+                all.waitTime(),
+                all.runTime(),
+                0,
+                Duration.ZERO,
+                Duration.ZERO,
+                0,
+                0,
+                List.of(all),
+                tenants,
+                List.of());
     }
 
     private static TaskGroupStats group(String name, long count) {
