@@ -371,7 +371,7 @@ class AlertsTest {
             webhooks.oncall.secert=t0ken-in-the-url         | Unknown keys [management.pools.alerts.webhooks.oncall.secert]
             webhooks.other=t0ken-in-the-url                 | management.pools.alerts.webhooks.other must be
             webhooks.oncall.format=t0ken-in-the-url         | format must be among [json, slack, dingtalk, wecom, lark]
-            webhooks.oncall.kinds=slow                      | kinds must be among [stalled, rejecting
+            webhooks.oncall.kinds=slow                      | kinds must be among [deadlocked, stalled
             webhooks.oncall.headers.Host=t0ken-in-the-url   | oncall.headers.Host cannot be sent
             timeout=5000                                    | write 5000ms for milliseconds
             timeout=0                                       | management.pools.alerts.timeout is PT0S
