@@ -11,16 +11,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pool's past: a sample a second for two minutes, one every half minute for an hour, and the last incidents. Samples
- * hold running totals, so what happened in any span is the difference between two of them. A spell in which nothing
- * happens takes two samples, however long it is.
+ * One pool's past: the last incidents, and a sample a second for two minutes, one every 10 s for ten, and one a minute for
+ * an hour. Samples hold running totals, so what happened in any span is the difference between two of them. A spell in
+ * which nothing happens takes two samples, however long it is.
  *
  * <p>Times are seconds on the scale of {@link System#nanoTime()}. Only the tick adds; any thread may read.
  */
 public final class Series {
 
     private static final double FINE_SECONDS = 120;
-    private static final double COARSE_STEP_SECONDS = 30;
+    private static final double MEDIUM_STEP_SECONDS = 10;
+    private static final double MEDIUM_SECONDS = 600;
+    private static final double COARSE_STEP_SECONDS = 60;
     private static final double KEPT_SECONDS = 3600;
     private static final double TIMING_STEP_SECONDS = 60;
     private static final int KEPT_INCIDENTS = 10;
@@ -48,8 +50,8 @@ public final class Series {
     private final List<Sample> samples = new ArrayList<>();
     private final Deque<Work> work = new ArrayDeque<>(2);
     private final List<Incident> incidents = new ArrayList<>();
-    /** How many of the samples, from the oldest, have been thinned out. */
-    private int coarse = 1;
+    private int firstMedium = 1;
+    private int firstFine = 1;
 
     private Instant latestTime;
     private @Nullable Timings olderTimings;
@@ -74,7 +76,7 @@ public final class Series {
         Sample sample = new Sample(Counts.of(now, stats), Levels.of(stats));
         int last = samples.size() - 1;
         boolean quiet = isUnchanged(samples.get(last), sample);
-        if (quiet && last >= coarse && isUnchanged(samples.get(last - 1), sample)) {
+        if (quiet && last >= firstFine && isUnchanged(samples.get(last - 1), sample)) {
             samples.set(last, sample);
         } else {
             samples.add(sample);
@@ -97,19 +99,29 @@ public final class Series {
     }
 
     private void thinOut(double now) {
-        while (samples.get(coarse).time() < now - FINE_SECONDS) {
-            Sample sample = samples.get(coarse);
-            if (coarse >= 2 && sample.time() - samples.get(coarse - 2).time() < COARSE_STEP_SECONDS + 0.5) {
-                Sample merged = samples.remove(coarse - 1);
-                samples.set(coarse - 1, new Sample(sample.totals, sample.levels.peak(merged.levels)));
+        firstFine = merge(firstFine, now - FINE_SECONDS, MEDIUM_STEP_SECONDS);
+        int size = samples.size();
+        firstMedium = merge(firstMedium, now - MEDIUM_SECONDS, COARSE_STEP_SECONDS);
+        while (firstMedium > 1 && samples.get(1).time() <= now - KEPT_SECONDS) {
+            samples.remove(0);
+            firstMedium--;
+        }
+        firstFine -= size - samples.size();
+    }
+
+    /** Merges the samples from an index up to a time into longer steps, and returns the index of the first one left. */
+    private int merge(int from, double until, double stepSeconds) {
+        int index = from;
+        while (samples.get(index).time() < until) {
+            Sample sample = samples.get(index);
+            if (index >= 2 && sample.time() - samples.get(index - 2).time() < stepSeconds + 0.5) {
+                Sample merged = samples.remove(index - 1);
+                samples.set(index - 1, new Sample(sample.totals, sample.levels.peak(merged.levels)));
             } else {
-                coarse++;
+                index++;
             }
         }
-        while (coarse > 1 && samples.get(1).time() <= now - KEPT_SECONDS) {
-            samples.remove(0);
-            coarse--;
-        }
+        return index;
     }
 
     private void addWork(double now, TaskStats tasks, boolean idle) {
@@ -120,7 +132,9 @@ public final class Series {
             boolean same = idle && latest.byName().equals(last.byName());
             work.add(same ? new Work(now, last.byName(), last.byTenant()) : latest);
         }
-        while (work.size() > 2 && now - work.getFirst().seconds() > workSeconds + 0.5) {
+        while (work.size() > 2
+                && (now - work.getFirst().seconds() > workSeconds + 0.5
+                        || (work.size() - 1) * work.getLast().size() > KEPT_GROUP_TOTALS)) {
             work.removeFirst();
         }
     }

@@ -34,19 +34,21 @@ class SeriesTest {
         ticks(1800, 10);
 
         List<Series.Step> steps = series.steps();
-        assertThat(steps).hasSizeLessThan(245);
+        assertThat(steps).hasSizeLessThan(225);
         assertThat(steps.subList(steps.size() - 120, steps.size()))
                 .allMatch(step -> step.counts().seconds() == 1);
-        assertThat(steps).allMatch(step -> step.counts().seconds() <= 30);
+        assertThat(steps).allMatch(step -> step.counts().seconds() <= 60);
+        assertThat(steps.subList(steps.size() - 168, steps.size()))
+                .allMatch(step -> step.counts().seconds() <= 10);
         assertThat(steps)
                 .allMatch(
                         step -> step.counts().succeeded() == 10 * step.counts().seconds());
         assertThat(steps.stream().mapToDouble(step -> step.counts().seconds()).sum())
-                .isBetween(3600.0, 3630.0);
+                .isBetween(3600.0, 3660.0);
         assertThat(steps)
                 .filteredOn(step -> step.levels().queued() == 2000)
                 .singleElement()
-                .satisfies(step -> assertThat(step.end()).isBetween(START.plusSeconds(3600), START.plusSeconds(3630)));
+                .satisfies(step -> assertThat(step.end()).isBetween(START.plusSeconds(3600), START.plusSeconds(3660)));
     }
 
     @Test
