@@ -39,6 +39,8 @@ final class Evidence {
 
     private final StackSampler stacks;
     private @Nullable Work work;
+    private double busySeconds = Double.NaN;
+    private @Nullable Slowdown slowdown;
     private @Nullable SizeAdvice sizeAdvice;
 
     Evidence(PoolSnapshot pool, Observations observations, StackSampler stacks) {
@@ -106,8 +108,10 @@ final class Evidence {
     }
 
     double shareOf(Work.Group group) {
-        double total = work().total().busySeconds();
-        return total == 0 ? 0 : Math.min(1, group.busySeconds() / total);
+        if (Double.isNaN(busySeconds)) {
+            busySeconds = work().total().busySeconds();
+        }
+        return busySeconds == 0 ? 0 : Math.min(1, group.busySeconds() / busySeconds);
     }
 
     /** Returns whether {@code fair} and {@code max-share} would treat this name as a group, which a tenant overrides. */
@@ -130,8 +134,15 @@ final class Evidence {
         return "holds " + Math.min(held, threads) + " of " + count(threads, "worker");
     }
 
+    Slowdown slowdown() {
+        if (slowdown == null) {
+            slowdown = Slowdown.of(this);
+        }
+        return slowdown;
+    }
+
     Waits waits() {
-        return isAdopted() ? Waits.NONE : stacks.waits(pool.name());
+        return isAdopted() ? Waits.NONE : stacks.waits(pool.name(), trend.changedAt());
     }
 
     /** Returns where the workers wait or, failing that, how to find out. A space comes before it. */

@@ -51,7 +51,7 @@ final class FullDownstreamRules {
         List<Waits.Place> places = evidence.waits().atLimits();
         double waiting = places.stream().mapToDouble(Waits.Place::share).sum();
         // Workers also queue for connections when those who hold one have become slow.
-        double slowdownPastTheLimit = Slowdown.of(evidence).factor() * (1 - waiting);
+        double slowdownPastTheLimit = evidence.slowdown().factor() * (1 - waiting);
         if (waiting < 0.1 || slowdownPastTheLimit >= evidence.thresholds.slowdown()) {
             return Optional.empty();
         }
@@ -78,7 +78,7 @@ final class FullDownstreamRules {
                 evidence,
                 ": this adaptive pool stays at " + (atCore ? "its core size of " : "about ") + count(size, "thread")
                         + ", because more bring no more throughput."
-                        + Slowdown.of(evidence).describe(evidence)
+                        + evidence.slowdown().describe(evidence)
                         + evidence.waits().describe(null) + WAY_OUT + evidence.shedding()));
     }
 
@@ -86,7 +86,7 @@ final class FullDownstreamRules {
     static Optional<Verdict> runTimeRoseWithTheLoad(Evidence evidence) {
         Counts load = evidence.load();
         double before = evidence.trend.rateBeforeOnset();
-        Slowdown slowdown = Slowdown.of(evidence);
+        Slowdown slowdown = evidence.slowdown();
         if (slowdown.factor() < 1.25
                 || before == 0
                 || !Trend.isEnoughToSizeBy(load)

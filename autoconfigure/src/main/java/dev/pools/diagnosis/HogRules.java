@@ -48,7 +48,7 @@ final class HogRules {
         }
         Work.Group group = evidence.named(name);
         double usual = evidence.baseline.shareOfName(name);
-        if (!crowdsOthersOut(evidence, group, usual) || Slowdown.of(evidence).isToBlame(evidence)) {
+        if (!crowdsOthersOut(evidence, group, usual) || evidence.slowdown().isToBlame(evidence)) {
             return Optional.empty();
         }
         return Optional.of(hog(evidence, quote(name), group, usual).byTask(name).curedBy(isolate(evidence, name)));

@@ -14,7 +14,7 @@ final class SlowDownstreamRules {
     private SlowDownstreamRules() {}
 
     static Optional<Verdict> runTimeRose(Evidence evidence) {
-        Slowdown slowdown = Slowdown.of(evidence);
+        Slowdown slowdown = evidence.slowdown();
         if (!slowdown.isToBlame(evidence)) {
             return Optional.empty();
         }

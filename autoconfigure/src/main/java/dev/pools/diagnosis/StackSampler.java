@@ -40,10 +40,11 @@ final class StackSampler {
         allowance = POOLS_PER_TICK;
     }
 
-    Waits waits(String pool) {
+    /** @param changedAt when the pool's settings last changed, which outdates a sample */
+    Waits waits(String pool, double changedAt) {
         asked.add(pool);
         Sample sample = samples.get(pool);
-        if ((sample == null || now - sample.time >= freshSeconds) && allowance > 0) {
+        if ((sample == null || sample.time < changedAt || now - sample.time >= freshSeconds) && allowance > 0) {
             List<WorkerSnapshot> workers = someBusyWorkers(pool);
             if (!workers.isEmpty()) {
                 allowance--;

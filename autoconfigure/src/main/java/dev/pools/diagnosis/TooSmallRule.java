@@ -24,16 +24,20 @@ final class TooSmallRule {
                                     + evidence.whereWorkersWait(name))
                     .byTask(name);
         }
+        PoolSnapshot pool = evidence.pool;
+        if (Cures.isAdaptive(pool) && pool.stats().corePoolSize() < Cures.maxSize(pool)) {
+            return Verdict.of(Cause.UNKNOWN, "This adaptive pool is still finding its size." + evidence.pace());
+        }
         SizeAdvice advice = evidence.sizeAdvice();
         Integer size = advice.recommendedSize();
         if (size == null) {
             return Verdict.of(
                     Cause.UNKNOWN, "Too few tasks have ended to tell the cause or to name a size." + evidence.pace());
         }
-        if (size <= evidence.pool.stats().poolSize()) {
+        if (size <= pool.stats().poolSize()) {
             return largeEnough(evidence, advice);
         }
-        Cure cure = Cures.growTo(evidence.pool, size);
+        Cure cure = Cures.growTo(pool, size);
         boolean fallsShort = size < advice.arrivalsPerSecond() * advice.meanRunSeconds();
         String figures = evidence.pace() + (fallsShort ? " Threads alone will not do. " + advice.reasoning() : "");
         if (evidence.baseline.isKnown()) {

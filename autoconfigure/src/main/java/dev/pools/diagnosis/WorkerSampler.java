@@ -8,6 +8,7 @@ import dev.pools.TaskStats;
 import dev.pools.WorkerSnapshot;
 import dev.pools.history.TickListener;
 import dev.pools.history.WorkerStack;
+import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -80,7 +81,8 @@ public final class WorkerSampler implements TickListener, WorkerReadings {
         for (PoolSnapshot pool : pools) {
             TaskStats tasks = pool.stats().tasks();
             if (tasks != null) {
-                WorkerTime time = times.computeIfAbsent(pool.name(), name -> new WorkerTime());
+                WorkerTime time =
+                        times.computeIfAbsent(pool.name(), name -> new WorkerTime(ManagementFactory.getThreadMXBean()));
                 if (time.advance(tasks.runTime().totalSeconds()) || pool.stats().activeCount() > 0) {
                     awaitingVisit.put(pool.name(), time);
                 }

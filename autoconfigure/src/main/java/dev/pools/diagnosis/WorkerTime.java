@@ -3,9 +3,9 @@ package dev.pools.diagnosis;
 import dev.pools.WorkerSnapshot;
 import dev.pools.diagnosis.WorkerReadings.TimeSplit;
 import dev.pools.history.WorkerCensus;
-import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ final class WorkerTime {
 
     private static final int ENOUGH_SIGHTINGS = 4;
 
-    private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    private final ThreadMXBean threads;
     private @Nullable Map<Long, Long> cpuNanosByThread;
     private double endedSeconds;
     private double taskSecondsAtLastVisit;
@@ -33,6 +33,10 @@ final class WorkerTime {
     private double seenComputing;
     private double seenInNative;
 
+    WorkerTime(ThreadMXBean threads) {
+        this.threads = threads;
+    }
+
     /** Takes the total run time of the tasks that have ended, and returns whether it has grown. */
     boolean advance(double totalSeconds) {
         boolean grew = totalSeconds > endedSeconds;
@@ -41,7 +45,7 @@ final class WorkerTime {
     }
 
     void visit(List<WorkerSnapshot> workers) {
-        WorkerCensus census = WorkerCensus.of(workers);
+        WorkerCensus census = census(workers);
         seenBusy = seenBusy * MEMORY + census.busy();
         seenComputing = seenComputing * MEMORY + census.computing();
         seenInNative = seenInNative * MEMORY + census.inNative();
@@ -71,6 +75,19 @@ final class WorkerTime {
         taskSecondsAtLastVisit = total;
     }
 
+    /** The bean of a native image describes no thread, and then one that is runnable may as well be reading. */
+    private WorkerCensus census(List<WorkerSnapshot> workers) {
+        if (threads.getThreadInfo(Thread.currentThread().getId()) != null) {
+            return WorkerCensus.of(workers);
+        }
+        List<Thread.State> states = workers.stream()
+                .filter(worker -> worker.runningFor() != null)
+                .map(worker -> worker.thread().getState())
+                .toList();
+        int runnable = Collections.frequency(states, Thread.State.RUNNABLE);
+        return new WorkerCensus(0, states.size() - runnable, runnable);
+    }
+
     private static double secondsBetween(Map<Long, Long> earlier, Map<Long, Long> later) {
         long nanos = 0;
         for (Map.Entry<Long, Long> clock : later.entrySet()) {
@@ -88,7 +105,8 @@ final class WorkerTime {
         double computing = Math.min(1, cpuSeconds / taskSeconds);
         boolean seldomSeen = seenBusy < ENOUGH_SIGHTINGS;
         // Native code that hardly uses the processor is reading, however full the processors are.
-        boolean mayComputeNatively = seenInNative > seenBusy / 2 && computing > 0.01;
+        boolean hasClocks = cpuNanosByThread != null && !cpuNanosByThread.isEmpty();
+        boolean mayComputeNatively = seenInNative > seenBusy / 2 && (computing > 0.01 || !hasClocks);
         if (processorsFull && (seldomSeen || mayComputeNatively)) {
             return null;
         }

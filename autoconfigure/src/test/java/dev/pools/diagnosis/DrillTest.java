@@ -15,7 +15,7 @@ import org.springframework.boot.logging.LoggingSystem;
 /** Incidents of known cause. {@code -Ddrill.first} and {@code -Ddrill.seeds} choose others. */
 class DrillTest {
 
-    private static final long FIRST_SEED = Long.getLong("drill.first", 0);
+    private static final long FIRST_SEED = Long.getLong("drill.first", 100_000);
     private static final int SEEDS = Integer.getInteger("drill.seeds", 200);
 
     private final List<String> wrong = new ArrayList<>();

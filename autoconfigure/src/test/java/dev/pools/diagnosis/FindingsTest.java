@@ -349,6 +349,19 @@ class FindingsTest {
         }
 
         @Test
+        void thatIsStillGrowingIsLeftToIt() {
+            pool.maxSize = 200;
+            pool.settings = pool.settings.with(Setting.ADAPTIVE, true);
+            pool.waiting(100, 2500).eachSecond(20_000, Outcome.REJECTED);
+            for (pool.threads = 4; pool.threads < 20; pool.threads++) {
+                pool.eachSecond(50 * pool.threads, Outcome.SUCCEEDED).ticks(1);
+            }
+
+            assertThat(pool.finding(SATURATED).advice()).startsWith("This adaptive pool is still finding its size.");
+            assertThat(pool.finding(SATURATED).cure().isEmpty()).isTrue();
+        }
+
+        @Test
         void atItsMaxSizeIsTooSmall() {
             pool.settings = pool.settings.with(Setting.ADAPTIVE, true);
 
