@@ -5,6 +5,8 @@ pools:
     core-size: 4
     max-size: 16
     queue-capacity: 2000
+    # The MDC entry that says whose order it is.
+    tenant-key: shop
   # Calls a warehouse whose speed and capacity we do not know, so it finds its own size.
   shipping:
     adaptive: true
@@ -18,7 +20,7 @@ pools:
     rejection-policy: caller-runs
 
 sample:
-  # Or burst, slow-downstream, off. POST /load/<name> switches while it runs.
+  # Or burst, slow-downstream, hog, off. POST /load/<name> switches while it runs.
   load: calm
 
 server:

@@ -9,7 +9,9 @@ enum Load {
     /** More orders than four threads can take payment for. */
     BURST(160, 1),
     /** No more orders than on a calm day, but every call takes five times as long. */
-    SLOW_DOWNSTREAM(40, 5);
+    SLOW_DOWNSTREAM(40, 5),
+    /** A calm day for every shop but one, which imports its orders in bulk. */
+    HOG(160, 1);
 
     final int ordersPerSecond;
     final int slowdown;

@@ -2,8 +2,10 @@ package dev.pools.sample;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.MDC;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
@@ -13,6 +15,7 @@ import org.springframework.stereotype.Component;
 class LoadGenerator implements SmartLifecycle {
 
     private static final long IDLE_NANOS = SECONDS.toNanos(1) / 10;
+    private static final List<String> SHOPS = List.of("bikes", "books", "plants", "shoes", "toys");
 
     private final Thread customers = new Thread(this::placeOrders, "customers");
     private final OrderService service;
@@ -62,12 +65,20 @@ class LoadGenerator implements SmartLifecycle {
         }
     }
 
+    private String nextShop() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        boolean inBulk = load == Load.HOG && random.nextInt(load.ordersPerSecond) >= Load.CALM.ordersPerSecond;
+        return SHOPS.get(inBulk ? 0 : random.nextInt(SHOPS.size()));
+    }
+
     /** Returns the nanoseconds until the next one. */
     private synchronized long placeOrder() {
         if (load == Load.OFF) {
             return IDLE_NANOS;
         }
-        service.place(false);
+        try (MDC.MDCCloseable unused = MDC.putCloseable("shop", nextShop())) {
+            service.place(false);
+        }
         return (long) (ThreadLocalRandom.current().nextExponential() * SECONDS.toNanos(1) / load.ordersPerSecond);
     }
 }
