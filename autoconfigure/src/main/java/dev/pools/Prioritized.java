@@ -3,11 +3,10 @@ package dev.pools;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
-import java.util.concurrent.Future;
 
 /**
- * A task with a rank in a {@code priority} queue. Higher ranks start first, equal ones in the order submitted, and a
+ * A task with a rank, which counts in a {@code priority} queue and under {@code deadline}, {@code fair} or {@code max-share}.
+ * Higher ranks start first, equal ones in the order submitted, and a
  * task that does not implement this has rank 0.
  */
 public interface Prioritized {
@@ -15,7 +14,12 @@ public interface Prioritized {
     /** Returns the rank. It is read once, at submission. */
     int priority();
 
-    /** Gives a task a rank. One that stands for a future is never discarded or expired, since that would hang it. */
+    /** Returns the task that this gives its rank to, if it is a wrapper. The pool takes the name and the future from that. */
+    default Object rankedTask() {
+        return this;
+    }
+
+    /** Gives a task a rank. */
     static Runnable runnable(int priority, Runnable task) {
         requireNonNull(task);
         class Ranked implements Runnable, Prioritized {
@@ -25,12 +29,16 @@ public interface Prioritized {
             }
 
             @Override
+            public Object rankedTask() {
+                return task;
+            }
+
+            @Override
             public void run() {
                 task.run();
             }
         }
-        class Completing extends Ranked implements AsynchronousCompletionTask {}
-        return task instanceof Future || task instanceof AsynchronousCompletionTask ? new Completing() : new Ranked();
+        return new Ranked();
     }
 
     /** Gives a task a rank. */
@@ -40,6 +48,11 @@ public interface Prioritized {
             @Override
             public int priority() {
                 return priority;
+            }
+
+            @Override
+            public Object rankedTask() {
+                return task;
             }
 
             @Override

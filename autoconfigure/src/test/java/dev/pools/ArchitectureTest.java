@@ -2,6 +2,8 @@ package dev.pools;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -11,6 +13,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.io.IOException;
 import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
@@ -20,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +45,16 @@ class ArchitectureTest {
             dev.pools.sizing           |                   |
             dev.pools.settings         | .                 | org.springframework.boot.convert org.springframework.core.convert
             dev.pools.history          | .                 |
-            dev.pools.engine           | .                 | org.apache.commons.logging org.springframework.core.task
+            dev.pools.engine.queue     |                   |
+            dev.pools.engine.waiting   | engine.queue      |
+            dev.pools.engine.stats     | .                 | org.apache.commons.logging
+            dev.pools.engine.task      | . engine.queue engine.waiting engine.stats | org.apache.commons.logging org.springframework.core.task
+            dev.pools.engine           | . engine.queue engine.waiting engine.stats engine.task | org.apache.commons.logging org.springframework.core.task org.springframework.scheduling
             dev.pools.control          | . settings history engine sizing | org.apache.commons.logging org.springframework.scheduling.concurrent
             dev.pools.diagnosis        | . settings history sizing | org.apache.commons.logging org.springframework.boot..
             dev.pools.spring.binding   | . settings        | org.apache.commons.logging org.springframework..
             dev.pools.spring.beans     | . settings spring.binding | org.apache.commons.logging org.springframework..
-            dev.pools.spring.tasks     | . settings        | org.apache.commons.logging org.springframework.. org.aopalliance.. org.slf4j io.micrometer.context io.micrometer.observation
+            dev.pools.spring.tasks     | . settings engine.task        | org.apache.commons.logging org.springframework.. org.aopalliance.. org.slf4j io.micrometer.context io.micrometer.observation
             dev.pools.spring.reload    | . settings control spring.binding | org.apache.commons.logging org.springframework..
             dev.pools.spring.lifecycle | . history control engine | org.apache.commons.logging org.springframework..
             dev.pools.metrics          | . settings history control diagnosis | org.springframework.context.event io.micrometer.. io.prometheus..
@@ -67,6 +76,37 @@ class ArchitectureTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theQueuesKnowNoFuture() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pools.engine.queue")
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(Future.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theEnginesClassesFormNoCycle() {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        return type.getPackageName().startsWith("dev.pools.engine")
+                                ? SliceIdentifier.of(type.getName().replaceFirst("[$].*", ""))
+                                : SliceIdentifier.ignore();
+                    }
+
+                    @Override
+                    public String getDescription() {
+                        return "each class of the engine, with those nested in it";
+                    }
+                })
+                .should()
+                .beFreeOfCycles()
                 .check(PRODUCT);
     }
 

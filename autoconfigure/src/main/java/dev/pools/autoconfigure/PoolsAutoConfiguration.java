@@ -17,11 +17,13 @@ import dev.pools.spring.lifecycle.PoolsLifecycle;
 import dev.pools.spring.reload.ReloadProperties;
 import dev.pools.spring.reload.Reloader;
 import dev.pools.spring.tasks.ApplicationCollaborators;
-import dev.pools.spring.tasks.AsyncFailures;
+import dev.pools.spring.tasks.AsyncMethods;
 import dev.pools.spring.tasks.ScheduledFailures;
+import dev.pools.spring.tasks.SpringTasks;
 import java.time.Clock;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.context.LifecycleProperties;
@@ -32,6 +34,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Role;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.task.TaskDecorator;
@@ -50,9 +53,15 @@ public final class PoolsAutoConfiguration {
     }
 
     @Bean
-    static AsyncFailures poolAsyncFailures(ObjectProvider<Engines> engines) {
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE) // A post-processor needs it.
+    static SpringTasks poolSpringTasks() {
+        return new SpringTasks();
+    }
+
+    @Bean
+    static AsyncMethods poolAsyncMethods(SpringTasks tasks, ObjectProvider<Engines> engines) {
         SingletonSupplier<Engines> once = SingletonSupplier.of(engines::getObject);
-        return new AsyncFailures(() -> once.obtain().reportFailure());
+        return new AsyncMethods(tasks, failure -> once.obtain().reportFailure(failure));
     }
 
     @Bean
@@ -61,8 +70,8 @@ public final class PoolsAutoConfiguration {
     }
 
     @Bean
-    Engines poolEngines() {
-        return new Engines();
+    Engines poolEngines(SpringTasks tasks) {
+        return new Engines(tasks);
     }
 
     @Bean
@@ -73,7 +82,11 @@ public final class PoolsAutoConfiguration {
     @Bean
     CollaboratorSource poolCollaboratorSource(ApplicationCollaborators beans) {
         return (name, settings, setters) -> new Collaborators(
-                beans.threadFactory(settings), beans.rejectionHandler(settings), beans.decorator(settings), setters);
+                beans.threadFactory(settings),
+                beans.rejectionHandler(settings),
+                beans.decorator(),
+                beans.context(settings),
+                setters);
     }
 
     @Bean

@@ -6,6 +6,7 @@ import static dev.pools.Setting.QUEUE_TYPE;
 import dev.pools.PoolSettings;
 import dev.pools.PoolStats;
 import dev.pools.QueueType;
+import dev.pools.QueuedTasks;
 import dev.pools.Setting;
 import dev.pools.WorkerSnapshot;
 import dev.pools.engine.PoolEngine;
@@ -31,13 +32,15 @@ record EnginePool(PoolEngine engine) implements ManagedPool {
     }
 
     @Override
+    public QueuedTasks queuedTasks() {
+        return engine.queuedTasks();
+    }
+
+    @Override
     public @Nullable String whyFixed(Setting<?> setting) {
-        QueueType type = settings().get(QUEUE_TYPE);
-        if (setting != QUEUE_CAPACITY || (type != QueueType.ARRAY && type != QueueType.SYNCHRONOUS)) {
-            return null;
-        }
-        return (type == QueueType.ARRAY ? "an array queue is allocated once" : "a synchronous queue holds no tasks")
-                + "; use queue-type resizable to change the capacity live";
+        return setting == QUEUE_CAPACITY && settings().get(QUEUE_TYPE) == QueueType.SYNCHRONOUS
+                ? "a synchronous queue holds no tasks; use queue-type resizable to change the capacity live"
+                : null;
     }
 
     @Override

@@ -1,142 +1,279 @@
 package dev.pools.engine;
 
+import dev.pools.PoolType;
+import dev.pools.RejectionPolicy;
+import dev.pools.engine.queue.KeyedTasks;
+import dev.pools.engine.queue.SortedQueue;
+import dev.pools.engine.stats.Failures;
+import dev.pools.engine.stats.RunTimeEstimate;
+import dev.pools.engine.task.Job;
+import dev.pools.engine.task.ScheduledTask;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskRejectedException;
 
-/** Decides where a new entry goes: to a worker, a new thread or the queue. Or nowhere, if the pool is full. */
+/** The one decision on where a new job goes: to an idle worker, a new thread or the backlog, or nowhere. */
 final class Admission {
 
-    enum Gate {
-        OPEN,
-        /** Late in a drain: only the tasks that are draining may add more. */
-        WORKERS_ONLY,
-        CLOSED
-    }
+    /** At most this part of the threads may be probing one name that is too slow for its deadline. */
+    private static final int THREADS_PER_PROBE = 4;
 
+    private final PoolState state;
+    private final WorkerSet set;
+    private final Workers workers;
     private final Backlog backlog;
-    private final Crew crew;
-    private final Staffing staffing;
-    private volatile Gate gate = Gate.OPEN;
+    private final Removals removals;
+    private final Messages messages;
+    private final Failures failures;
+    private final BusyCheck busyCheck;
 
-    Admission(Crew crew, Staffing staffing) {
-        this.backlog = crew.backlog;
-        this.crew = crew;
-        this.staffing = staffing;
-    }
-
-    /** Never opens a gate again. */
-    synchronized void narrow(Gate to) {
-        if (to.compareTo(gate) > 0) {
-            gate = to;
-        }
-        backlog.vacancies.signalAll();
+    Admission(
+            PoolState state,
+            WorkerSet set,
+            Workers workers,
+            Backlog backlog,
+            Removals removals,
+            Messages messages,
+            Failures failures) {
+        this.state = state;
+        this.set = set;
+        this.workers = workers;
+        this.backlog = backlog;
+        this.removals = removals;
+        this.messages = messages;
+        this.failures = failures;
+        this.busyCheck = new BusyCheck(set);
     }
 
     /**
-     * Returns false if the pool is full.
+     * Admits a job and returns null, or returns why not. If this throws, the job is not in the pool.
      *
-     * @throws TaskRejectedException if it has stopped, or can start no thread
+     * @param mayGrow whether a full queue may lead to a thread beyond the core
+     * @throws TaskRejectedException if the pool has stopped, or can start no thread
      */
-    boolean tryAdmit(Runnable entry) {
-        return admit(entry, true);
+    @Nullable
+    Refusal admit(Job job, boolean mayGrow) {
+        job.queuedAt = System.nanoTime();
+        Refusal refusal = attempt(job, mayGrow, true);
+        if (refusal == Refusal.FULL
+                && state.settings.policy() != RejectionPolicy.BLOCK
+                && busyCheck.retry(() -> attempt(job, mayGrow, false) == null)) {
+            return null;
+        }
+        return refusal;
     }
 
-    /** Like {@link #tryAdmit}, but never starts a thread beyond the core in place of queueing. */
-    boolean tryQueue(Runnable entry) {
-        return admit(entry, false);
+    /** Tries a job again that was refused. Its wait starts anew, unless it has a deadline to keep. */
+    boolean readmit(Job job, boolean mayGrow) {
+        if (state.settings.deadlineOf(job) == EffectiveSettings.NEVER) {
+            job.queuedAt = System.nanoTime();
+        }
+        return attempt(job, mayGrow, false) == null;
     }
 
-    private boolean admit(Runnable entry, boolean mayGrow) {
+    private @Nullable Refusal attempt(Job job, boolean mayGrow, boolean isNew) {
         checkOpen();
-        long now = System.nanoTime();
-        if (entry instanceof Job job) {
-            if (job.lane != null) {
-                return order(job, now);
+        EffectiveSettings settings = state.settings;
+        if (settings.type() == PoolType.SCHEDULED) {
+            ScheduledTask<?> schedule = job.schedule();
+            if (schedule != null) {
+                return schedule(job, schedule);
             }
-            if (job.future instanceof ScheduledTask<?> task) {
-                return schedule(job, task);
+            if (backlog.releaseDue(job.queuedAt)) {
+                workers.serveBacklog();
             }
         }
-        return mayGrow ? place(entry, now) : backlog.offer(entry, now) && confirm(entry);
+        return job.options.key() == null ? place(job, settings, mayGrow, isNew) : order(job, settings, isNew);
     }
 
-    private boolean place(Runnable entry, long now) {
-        Tuning tuning = crew.tuning;
-        boolean staffed = crew.size() >= tuning.queueFrom();
-        if (staffed && backlog.offer(entry, now)) {
-            return confirm(entry);
+    private @Nullable Refusal place(Job job, EffectiveSettings settings, boolean mayGrow, boolean isNew) {
+        Refusal late = checkDeadline(job, settings, isNew);
+        if (late == Refusal.TOO_SLOW) {
+            return late;
         }
-        if (!tuning.threadsFirst()) {
-            return staffing.place(entry, now, !staffed) ? confirmOpen(entry) : refuse();
+        Throwable noThread = null;
+        if (late == null && mayGrow && set.count() < (settings.threadsFirst() ? settings.max() : settings.core())) {
+            try {
+                if (settings.threadsFirst()
+                        ? handOff(job) || start(job, settings.max())
+                        : start(job, settings.core())) {
+                    return null;
+                }
+            } catch (Throwable failure) {
+                noThread = failure;
+            }
         }
-        if (backlog.idle.handOff(entry, now) || staffing.place(entry, now, false)) {
-            return true;
+        if (late == null && enqueue(job, settings)) {
+            return null;
         }
-        return backlog.offer(entry, now) ? confirm(entry) : refuse();
-    }
-
-    private boolean order(Job job, long now) {
-        Lanes.Place place = backlog.lanes.enter(job, now);
-        if (place != Lanes.Place.LEADING) {
-            return place == Lanes.Place.WAITING && confirm(job);
-        }
-        boolean placed = false;
         try {
-            placed = place(job, now);
-            return placed;
-        } finally {
-            if (!placed) {
-                backlog.passTurn(job);
+            if (mayGrow && start(job, settings.max())) {
+                return null;
             }
+        } catch (Throwable failure) {
+            noThread = failure;
         }
+        if (noThread != null) {
+            throw noThread(noThread);
+        }
+        // A pool that has just stopped must not be taken for a full one.
+        checkOpen();
+        return late == null ? Refusal.FULL : late;
     }
 
-    private boolean schedule(Job job, ScheduledTask<?> task) {
-        Worker caller = crew.current();
-        Job parent = caller == null ? null : caller.scheduledJobOf(crew);
-        if (parent != null && gate != Gate.OPEN) {
-            // A task that schedules itself again would keep a drain going until its deadline.
-            throw stopped();
-        }
-        if (parent != null && parent.holdsPlace && !parent.isPeriodic() && task.recurring) {
-            parent.holdsPlace = false;
-        } else if (!backlog.store.reserve()) {
+    private boolean enqueue(Job job, EffectiveSettings settings) {
+        // A burst can fill the queue faster than workers wake, and that is no reason to refuse a task.
+        do {
+            if (backlog.offer(job, settings)) {
+                confirmOpen(job);
+                confirmServed(job, workers.serveOffer(settings));
+                return true;
+            }
+        } while (workers.idle.handOffNext());
+        return handOff(job);
+    }
+
+    private boolean handOff(Job job) {
+        if (workers.idle.isEmpty() || !backlog.tryStart(job)) {
             return false;
         }
-        if (!backlog.timetable.add(job, task.dueAt()) && backlog.remove(job)) {
-            throw crew.rejection("could not start its timer thread", null);
+        boolean handed = workers.idle.handOff(job);
+        if (!handed) {
+            undoStart(job);
         }
-        confirm(job);
-        backlog.cancelIfEnded(job, task);
-        return true;
+        return handed;
     }
 
-    /** The last worker may have left, or the pool stopped, while the entry was being queued. */
-    private boolean confirm(Runnable entry) {
-        staffing.ensureWorkerFor(entry);
-        return confirmOpen(entry);
-    }
-
-    private boolean confirmOpen(Runnable entry) {
-        if (gate == Gate.CLOSED && backlog.remove(entry)) {
-            throw stopped();
+    private boolean start(Job job, int limit) {
+        if (set.count() >= limit || !backlog.tryStart(job)) {
+            return false;
         }
-        return true;
+        boolean started = false;
+        try {
+            started = workers.start(job, limit);
+            return started;
+        } catch (Throwable failure) {
+            failures.log("starting a thread", null, failure);
+            throw failure;
+        } finally {
+            if (!started) {
+                undoStart(job);
+            }
+        }
     }
 
-    /** A pool that has just stopped must not be taken for a full one. */
-    private boolean refuse() {
-        checkOpen();
-        return false;
+    /** While the job counted towards its group's share, a worker may have passed over another of that group. */
+    private void undoStart(Job job) {
+        if (backlog.isSorting() || job.isTracked()) {
+            backlog.ended(job, 0, job.queuedAt);
+            workers.idle.signalIfReady();
+        }
+    }
+
+    private @Nullable Refusal checkDeadline(Job job, EffectiveSettings settings, boolean isNew) {
+        long deadline = settings.deadlineOf(job);
+        if (deadline == EffectiveSettings.NEVER) {
+            return null;
+        }
+        long now = isNew ? job.queuedAt : System.nanoTime();
+        if (now - job.queuedAt >= deadline) {
+            return Refusal.TOO_SLOW;
+        }
+        RunTimeEstimate estimate = job.name.estimate();
+        long expected = estimate.nanos();
+        if (expected > deadline && !job.probe) {
+            job.probe = estimate.tryProbe(now, deadline, Math.max(1, settings.max() / THREADS_PER_PROBE));
+            if (!job.probe) {
+                return Refusal.TOO_SLOW;
+            }
+        }
+        SortedQueue.Forecast forecast = backlog.forecast(job, job.probe ? deadline + expected : deadline, isNew, now);
+        if (forecast == SortedQueue.Forecast.IN_TIME) {
+            return null;
+        }
+        return forecast == SortedQueue.Forecast.TOO_LATE ? Refusal.TOO_LATE : Refusal.OVERLOADED;
+    }
+
+    private @Nullable Refusal order(Job job, EffectiveSettings settings, boolean isNew) {
+        long deadline = settings.deadlineOf(job);
+        // Besides those in the line, the one that has the turn and the job itself must end in time.
+        long longest = deadline == EffectiveSettings.NEVER
+                ? Long.MAX_VALUE
+                : deadline / Math.max(1, job.name.estimate().nanos()) - 1;
+        KeyedTasks.Entered entered = backlog.enterLine(job, settings.capacityForOrdered(), longest);
+        if (entered == KeyedTasks.Entered.IN_LINE) {
+            confirmOpen(job);
+            return null;
+        }
+        if (entered != KeyedTasks.Entered.WITH_TURN) {
+            return entered == KeyedTasks.Entered.NO_ROOM ? Refusal.FULL : Refusal.TOO_LATE;
+        }
+        Refusal refusal = Refusal.FULL;
+        try {
+            refusal = place(job, settings, true, isNew);
+            return refusal;
+        } finally {
+            if (refusal != null) {
+                removals.giveUp(job);
+            }
+        }
+    }
+
+    private @Nullable Refusal schedule(Job job, ScheduledTask<?> task) {
+        Worker caller = workers.current();
+        Job parent = caller != null && caller.pool == state ? caller.ownJob() : null;
+        ScheduledTask<?> parentTask = parent == null ? null : parent.schedule();
+        if (parentTask != null) {
+            if (state.gate() != PoolState.Gate.OPEN) {
+                // Tasks that schedule each other would keep a drain going until its deadline.
+                throw messages.stopped();
+            }
+            task.setParent(parentTask);
+        }
+        // A trigger's next run inherits the place of the run that schedules it, so that a full queue cannot end it.
+        if (parent != null && parent.keepsPlace && !parent.isPeriodic() && job.isRecurring()) {
+            parent.keepsPlace = false;
+        } else if (!backlog.reserve()) {
+            return Refusal.FULL;
+        }
+        job.keepsPlace = job.isRecurring();
+        try {
+            backlog.addDelayed(job, task.dueAt());
+        } catch (OutOfMemoryError e) {
+            backlog.release();
+            throw e;
+        }
+        confirmOpen(job);
+        backlog.releaseDue(System.nanoTime());
+        backlog.watchForDue();
+        confirmServed(job, workers.serveBacklog());
+        if (task.isDone() || (task.repeats() && !state.repeating)) {
+            removals.withdraw(job);
+        }
+        return null;
+    }
+
+    /** The pool may have stopped, and its last worker left, while the job was being queued. */
+    private void confirmOpen(Job job) {
+        if (state.isShutdown() && backlog.remove(job)) {
+            throw messages.stopped();
+        }
+    }
+
+    /** A pool that cannot grow keeps a job for the workers that it has. */
+    private void confirmServed(Job job, @Nullable Throwable noThread) {
+        if (noThread != null && set.count() == 0 && backlog.remove(job)) {
+            throw noThread(noThread);
+        }
+    }
+
+    private TaskRejectedException noThread(Throwable cause) {
+        return messages.rejection("could not start a thread for the task", cause);
     }
 
     private void checkOpen() {
-        Gate current = gate;
-        if (current != Gate.OPEN && (current == Gate.CLOSED || crew.current() == null)) {
-            throw stopped();
+        PoolState.Gate gate = state.gate();
+        if (gate != PoolState.Gate.OPEN && (gate == PoolState.Gate.CLOSED || workers.current() == null)) {
+            throw messages.stopped();
         }
-    }
-
-    private TaskRejectedException stopped() {
-        return crew.rejection("has been shut down and takes no more tasks", null);
     }
 }

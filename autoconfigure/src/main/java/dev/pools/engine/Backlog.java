@@ -1,224 +1,413 @@
 package dev.pools.engine;
 
-import dev.pools.Outcome;
-import dev.pools.engine.Store.Picker;
+import static dev.pools.Setting.FAIR;
+import static dev.pools.Setting.MAX_SHARE;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.pools.engine.queue.DelayedTasks;
+import dev.pools.engine.queue.FifoQueue;
+import dev.pools.engine.queue.KeyedTasks;
+import dev.pools.engine.queue.NodeList;
+import dev.pools.engine.queue.Picker;
+import dev.pools.engine.queue.SortedQueue;
+import dev.pools.engine.task.Job;
+import dev.pools.engine.waiting.BlockedSubmitters;
+import dev.pools.engine.waiting.TaskSource;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that a pool has accepted and not started: in the store, behind a key, or in the timetable. */
-final class Backlog {
+/**
+ * Everything that a pool has accepted and not started, under one bound. A job is <em>ready</em>, in the FIFO queue or the
+ * sorted one, or it waits for its time or its key's turn. Jobs only move in the order delayed or keyed, FIFO, sorted; a
+ * search that goes in that order cannot miss one. Whoever takes a job out must run it or count it.
+ */
+final class Backlog implements TaskSource<Job> {
 
-    /** How far eviction looks for a task that may be dropped, so that a rejection never scans a long queue. */
+    /** How far eviction looks for a job that may be dropped, so that a rejection never scans a long queue. */
     private static final int EVICTION_REACH = 64;
 
-    final Store store;
-    final Vacancies vacancies = new Vacancies();
-    final IdleTakers idle;
+    /** How often the groups' shares are brought up to date while threads are kept free and no task arrives or ends. */
+    private static final long SHARES_INTERVAL_NANOS = MILLISECONDS.toNanos(500);
 
-    /** For callers that wait for a result. */
-    final Spin resultSpin = new Spin();
+    final BlockedSubmitters blocked = new BlockedSubmitters();
 
-    final Lanes lanes;
-    final Timetable timetable;
-    final Callbacks callbacks;
-    final Ledger ledger;
+    private final PoolState state;
+    private final PoolTimer.Alarm expiry;
+    private final PoolTimer.Alarm due;
+    private final FifoQueue<Job> fifo = new FifoQueue<>();
+    private final SortedQueue<Job> sorted;
+    private final KeyedTasks<Job> keyed = new KeyedTasks<>(fifo, this::makeReady);
+    private final DelayedTasks<Job> delayed = new DelayedTasks<>(fifo, this::makeReady);
 
-    /** Lets a pool that is shutting down see that its queue has become empty. */
-    volatile Runnable afterRemoval = () -> {};
+    private volatile boolean sorting;
+    private volatile boolean viewsSort;
 
-    Backlog(String pool, Store store) {
-        this.store = store;
-        this.idle = new IdleTakers(store, vacancies);
-        this.lanes = new Lanes(store);
-        this.timetable = new Timetable(pool, store, idle);
-        this.callbacks = new Callbacks(pool);
-        this.ledger = new Ledger(pool);
-    }
-
-    boolean offer(Runnable entry, long now) {
-        // A burst can fill the store faster than workers wake, and that is no reason to refuse a task.
-        do {
-            if (store.offer(entry, now)) {
-                idle.signal();
-                return true;
+    /** The alarms are set to ring when a job may expire, and when one falls due or its group may have more. */
+    Backlog(PoolState state, WorkerSet workers, PoolTimer.Alarm expiry, PoolTimer.Alarm due) {
+        this.state = state;
+        this.expiry = expiry;
+        this.due = due;
+        this.sorted = new SortedQueue<>(fifo, new SortedQueue.Traits<>() {
+            @Override
+            public Object groupOf(Job job) {
+                return job.group();
             }
-        } while (idle.relieve());
-        return idle.handOff(entry, now);
-    }
 
-    @Nullable
-    Runnable poll(Taker taker) {
-        return vacated(store.poll(taker));
-    }
-
-    @Nullable
-    Runnable take(Taker taker, long nanos, Spin.Mode mode) throws InterruptedException {
-        if (Thread.interrupted()) {
-            throw new InterruptedException();
-        }
-        return vacated(idle.take(taker, nanos, mode));
-    }
-
-    private @Nullable Runnable vacated(@Nullable Runnable entry) {
-        if (entry != null) {
-            vacancies.signal();
-        }
-        return entry;
-    }
-
-    /** Removes this very entry, which the caller must then {@link #dismiss} or otherwise account for. */
-    boolean remove(Runnable entry) {
-        if (entry instanceof Job job) {
-            // Jobs only move towards the store, so looking there last cannot miss one.
-            return (job.lane != null && lanes.remove(job))
-                    || (job.future instanceof ScheduledTask && timetable.remove(job))
-                    || store.remove(job);
-        }
-        return takeFirst((queued, queuedAt) -> queued == entry, Store.ALL) != null;
-    }
-
-    /** Removes the oldest entry that the picker takes, among this many in the store. */
-    @Nullable
-    Runnable takeFirst(Picker picker, int reach) {
-        List<Runnable> taken = store.scan(picker, reach, 1);
-        return taken.isEmpty() ? null : taken.get(0);
-    }
-
-    /** Removes the entries that the picker takes. It may be shown a job twice, if that is just entering the store. */
-    List<Runnable> removeAll(Picker picker) {
-        List<Job> held = held();
-        List<Runnable> removed = store.scan(picker, Store.ALL, Store.ALL);
-        for (Job job : held) {
-            if (picker.takes(job, job.queuedAt) && remove(job)) {
-                removed.add(job);
+            @Override
+            public int rankOf(Job job) {
+                return job.rank();
             }
+
+            @Override
+            public long expectedNanos(Job job) {
+                return job.name.estimate().nanos();
+            }
+
+            @Override
+            public int threads() {
+                return Math.min(state.settings.max(), Math.max(workers.count(), state.settings.threadsForQueue()));
+            }
+        });
+    }
+
+    /** Takes up the order that the settings ask for, also for the jobs that wait. */
+    synchronized void resort() {
+        EffectiveSettings settings = state.settings;
+        boolean was = sorting;
+        sorting = viewsSort || settings.sorted();
+        if (was || sorting) {
+            sorted.configure(settings.all().get(FAIR), settings.all().get(MAX_SHARE), System.nanoTime());
+        }
+    }
+
+    /** Sorts from now on, because a view gives its tasks a priority or a deadline. */
+    void sortForViews() {
+        if (!viewsSort) {
+            synchronized (this) {
+                viewsSort = true;
+                if (!sorting) {
+                    resort();
+                }
+            }
+        }
+    }
+
+    boolean isSorting() {
+        return sorting;
+    }
+
+    /** Makes a job ready if there is room for it. */
+    boolean offer(Job job, EffectiveSettings settings) {
+        boolean queued = sorting ? sorted.offer(job, settings.capacity()) : fifo.offer(job, settings.capacity());
+        if (queued) {
+            watchForExpiry(job);
+            if (settings.sorted() && sorted.keepsThreadsFree()) {
+                due.ringBy(job.queuedAt + SHARES_INTERVAL_NANOS);
+            }
+        }
+        return queued;
+    }
+
+    private void makeReady(Job job) {
+        if (sorting) {
+            sorted.addReserved(job);
+        } else {
+            fifo.addReserved(job);
+        }
+        watchForExpiry(job);
+    }
+
+    private void watchForExpiry(Job job) {
+        long longest = state.settings.longestWait(job);
+        if (longest != EffectiveSettings.NEVER) {
+            expiry.ringBy(job.queuedAt + longest);
+        }
+    }
+
+    /** Gives a job its key's turn, or a place in that key's line if that is no longer than this. */
+    KeyedTasks.Entered enterLine(Job job, int limit, long longest) {
+        KeyedTasks.Entered entered =
+                keyed.enter(job, requireNonNull(job.options.key()), limit, state.settings.max() > 1, longest);
+        if (entered == KeyedTasks.Entered.IN_LINE) {
+            watchForExpiry(job);
+        }
+        return entered;
+    }
+
+    /** Ends a job's turn. The next job of its key becomes ready or, if the caller will run it, is returned. */
+    @Nullable
+    Job passTurn(Job job, boolean toCaller) {
+        if (!KeyedTasks.hasTurn(job)) {
+            return null;
+        }
+        Job next = keyed.passTurn(job, toCaller && !sorting);
+        blocked.signal();
+        return next;
+    }
+
+    boolean hasKeys() {
+        return keyed.isUsed();
+    }
+
+    boolean reserve() {
+        return fifo.reserve(state.settings.capacity());
+    }
+
+    void release() {
+        fifo.release();
+        blocked.signal();
+    }
+
+    /** Frees the place that a recurring job kept when it was polled. */
+    void releasePlace(Job job) {
+        if (job.keepsPlace) {
+            job.keepsPlace = false;
+            release();
+        }
+    }
+
+    /** Holds a job, whose place is reserved, until it is due. If this throws, it has not been added. */
+    void addDelayed(Job job, long dueAt) {
+        job.queuedAt = dueAt;
+        delayed.add(job);
+    }
+
+    /** Sets the alarm for the next job that falls due. */
+    void watchForDue() {
+        Job next = delayed.first();
+        if (next != null) {
+            due.ringBy(next.queuedAt);
+        }
+    }
+
+    /** Makes the jobs that are due ready, and returns whether there were any. */
+    boolean releaseDue(long now) {
+        return delayed.releaseDue(now);
+    }
+
+    @Nullable
+    Job nextDelayed() {
+        return delayed.first();
+    }
+
+    /** Counts a job that is to skip the queue towards its group's share. Returns false if it must wait instead. */
+    boolean tryStart(Job job) {
+        return !sorting || sorted.tryStart(job, false);
+    }
+
+    /** Counts a running job towards the group that it belongs to under the present settings. */
+    void regroup(Job running) {
+        ended(running, 0, System.nanoTime());
+        if (sorting) {
+            sorted.tryStart(running, true);
+        }
+    }
+
+    /** Notes that a job holds no thread any more. */
+    void ended(Job job, long runNanos, long now) {
+        sorted.ended(job, runNanos, now);
+    }
+
+    SortedQueue.Forecast forecast(Job job, long deadlineNanos, boolean isNew, long now) {
+        return sorted.forecast(job, deadlineNanos, isNew, now);
+    }
+
+    /** Lets the shares follow the settings and the time. */
+    void updateShares(long now) {
+        sorted.updateShares(now);
+        if (sorted.keepsThreadsFree()) {
+            due.ringBy(now + SHARES_INTERVAL_NANOS);
+        }
+    }
+
+    /** The queue that is not in use goes first: it has only what was left in it when the settings changed. */
+    @Override
+    public @Nullable Job poll() {
+        Job job = sorting ? null : sorted.poll();
+        if (job == null) {
+            job = fifo.poll();
+        }
+        if (job == null) {
+            job = sorted.poll();
+        }
+        if (job != null) {
+            blocked.signal();
+        }
+        return job;
+    }
+
+    @Override
+    public boolean hasReady() {
+        return fifo.hasNodes() || sorted.hasReady();
+    }
+
+    @Override
+    public int readyCount() {
+        return fifo.nodeCount() + sorted.size();
+    }
+
+    @Override
+    public @Nullable Job oldestReady() {
+        Job first = fifo.peek();
+        return first != null || !sorted.hasReady() ? first : sorted.oldest();
+    }
+
+    @Override
+    public long departures() {
+        return fifo.removedCount() + sorted.startedCount();
+    }
+
+    /** Returns the ready job that would start next. */
+    @Nullable
+    Job peek() {
+        Job first = fifo.peek();
+        return first != null ? first : sorted.peek();
+    }
+
+    /** Returns for how long the oldest job that waits only for a thread has waited. */
+    long oldestWaitNanos(long now) {
+        Job first = fifo.peek();
+        Job oldest = first != null ? first : sorted.oldest();
+        return oldest == null ? 0 : Math.max(0, now - oldest.queuedAt);
+    }
+
+    /** Removes this very job, if it is still here. */
+    boolean remove(Job job) {
+        boolean removed = keyed.remove(job) || delayed.remove(job) || fifo.remove(job) || sorted.remove(job);
+        if (removed) {
+            job.keepsPlace = false;
         }
         return removed;
     }
 
-    /** Cancels the entries that the picker takes, and returns whether there were any. */
-    boolean cancelAll(Picker picker) {
-        List<Runnable> removed = removeAll(picker);
-        removed.forEach(entry -> dismiss(entry, Outcome.CANCELLED, null));
-        return !removed.isEmpty();
-    }
-
-    /** Cancels recurring tasks; one that is running finishes that run. */
-    void endRepetition() {
-        timetable.repeating = false;
-        cancelAll((entry, queuedAt) -> entry instanceof Job job && job.isRecurring());
-    }
-
-    /** Removes the entry that has waited longest among those that may be dropped. */
+    /** Removes the job that {@code discard-oldest} drops for a newcomer. */
     @Nullable
-    Runnable evict() {
-        return takeFirst((entry, queuedAt) -> Job.canDrop(entry), EVICTION_REACH);
+    Job evictFor(Job newcomer) {
+        EffectiveSettings settings = state.settings;
+        if (sorting && (settings.deadlineOf(newcomer) != EffectiveSettings.NEVER || isGrouped(settings))) {
+            Job victim = sorted.leastImportantBeside(newcomer);
+            return victim != null && victim.canDrop() && remove(victim) ? victim : null;
+        }
+        NodeList<Job> taken = new NodeList<>();
+        scanReady(
+                new Picker<>() {
+                    private int seen;
+
+                    @Override
+                    public boolean takes(Job job) {
+                        return job.canDrop();
+                    }
+
+                    @Override
+                    public boolean stopsAt(Job job) {
+                        return !taken.isEmpty() || seen++ >= EVICTION_REACH;
+                    }
+                },
+                taken);
+        return taken.poll();
     }
 
-    /** Returns every entry: first those in the store, then those that wait for their turn or time. */
-    List<Runnable> entries() {
-        List<Runnable> entries = new ArrayList<>();
-        Set<Job> held = new LinkedHashSet<>(held());
-        store.scan(
-                (entry, queuedAt) -> {
-                    entries.add(entry);
-                    if (entry instanceof Job job) {
-                        held.remove(job);
-                    }
+    /** Removes the oldest job that waits behind a newcomer's key. */
+    @Nullable
+    Job evictInLineOf(Job newcomer) {
+        Job victim = keyed.firstInLine(requireNonNull(newcomer.options.key()));
+        return victim != null && victim.canDrop() && remove(victim) ? victim : null;
+    }
+
+    private static boolean isGrouped(EffectiveSettings settings) {
+        return settings.all().get(FAIR) || settings.all().get(MAX_SHARE) < 1;
+    }
+
+    /** Moves the jobs that a picker takes to a list, leaving out those that are not yet due. */
+    void scanWaiting(Picker<Job> picker, NodeList<Job> taken) {
+        keyed.scan(picker, taken);
+        scanReady(picker, taken);
+    }
+
+    private void scanReady(Picker<Job> picker, NodeList<Job> taken) {
+        fifo.scan(picker, taken);
+        sorted.scan(picker, taken);
+    }
+
+    /** Moves the jobs that a picker takes to a list: first the ready ones, then the keyed, then the delayed. */
+    void scan(Picker<Job> picker, NodeList<Job> taken) {
+        NodeList<Job> notDue = new NodeList<>();
+        NodeList<Job> inLine = new NodeList<>();
+        try {
+            delayed.scan(picker, notDue);
+            keyed.scan(picker, inLine);
+            scanReady(picker, taken);
+        } finally {
+            taken.takeAll(inLine);
+            taken.takeAll(notDue);
+        }
+    }
+
+    /** Shows every job to a visitor that runs under a lock. One that is just moving on may be shown twice. */
+    void forEach(Consumer<Job> visitor) {
+        scan(
+                job -> {
+                    visitor.accept(job);
                     return false;
                 },
-                Store.ALL,
-                Store.ALL);
-        entries.addAll(held);
-        return entries;
+                new NodeList<>());
     }
 
-    /** Returns the jobs that wait outside the store. They only move towards it, so ask before looking there. */
-    private List<Job> held() {
-        List<Job> held = new ArrayList<>();
-        lanes.copyFollowersTo(held);
-        held.addAll(timetable.jobs());
-        return held;
-    }
-
-    /** Returns for how long the oldest entry in the store has waited. */
-    long oldestWaitNanos(long now) {
-        long[] oldest = {0};
-        if (store.hasReady()) {
-            takeFirst(
-                    (entry, queuedAt) -> {
-                        oldest[0] = Math.max(0, now - queuedAt);
+    /** Returns a job that passes a test, which runs under a lock. It looks no further than it must. */
+    @Nullable
+    Job find(Predicate<Job> test) {
+        @Nullable Job[] found = {null};
+        scan(
+                new Picker<>() {
+                    @Override
+                    public boolean takes(Job job) {
+                        found[0] = test.test(job) ? job : found[0];
                         return false;
-                    },
-                    1);
-        }
-        return oldest[0];
+                    }
+
+                    @Override
+                    public boolean stopsAt(Job job) {
+                        return found[0] != null;
+                    }
+                },
+                new NodeList<>());
+        return found[0];
     }
 
-    /** Counts an entry that no worker will run, and finishes its future: a null cause cancels it. */
-    void dismiss(Runnable entry, Outcome outcome, @Nullable Throwable cause) {
-        settle(entry, outcome);
-        finish(entry, cause);
+    /** Returns every job: the ready ones, then those behind a key, then the delayed in due order. */
+    List<Job> list() {
+        List<Job> notDue = new ArrayList<>();
+        List<Job> inLine = new ArrayList<>();
+        Set<Job> all = new LinkedHashSet<>();
+        NodeList<Job> none = new NodeList<>();
+        delayed.scan(job -> !notDue.add(job), none);
+        keyed.scan(job -> !inLine.add(job), none);
+        scanReady(job -> !(all.add(job) || all.contains(job)), none);
+        // A copy of the times, since that of a periodic job may change during the sort.
+        Map<Job, Long> dueIn = new HashMap<>();
+        long now = System.nanoTime();
+        notDue.forEach(job -> dueIn.put(job, job.queuedAt - now));
+        notDue.sort(Comparator.comparing(dueIn::get));
+        all.addAll(inLine);
+        all.addAll(notDue);
+        return List.copyOf(all);
     }
 
-    /** Finishes an entry's future, if it has one, on another thread. */
-    void finishLater(Runnable entry, Throwable cause) {
-        if (entry instanceof Job || entry instanceof Future) {
-            callbacks.run(() -> finish(entry, cause));
-        }
+    /** Returns the number of places that are taken. */
+    int size() {
+        return fifo.size();
     }
 
-    private void finish(Runnable entry, @Nullable Throwable cause) {
-        try {
-            Job.finish(entry, cause);
-        } catch (Throwable failure) {
-            ledger.logFailure("a future's callback", failure);
-        }
-    }
-
-    /** Counts an entry that no worker will run, and lets others have its place and its turn. */
-    void settle(Runnable entry, Outcome outcome) {
-        ledger.count(outcome);
-        passTurn(entry);
-        vacancies.signal();
-        afterRemoval.run();
-    }
-
-    void passTurn(Runnable entry) {
-        if (entry instanceof Job job && job.leading && lanes.passTurn(job)) {
-            idle.signal();
-        }
-    }
-
-    /** Gives a periodic job that has just run its next run, or frees its place. */
-    void repeat(Job job, ScheduledTask<?> task) {
-        if (task.isDone() || !timetable.repeating) {
-            releasePlace(job);
-            task.finish(null);
-            return;
-        }
-        job.holdsPlace = false;
-        timetable.add(job, task.advance());
-        cancelIfEnded(job, task);
-    }
-
-    /** A cancellation may have missed a job on its way into the timetable. */
-    void cancelIfEnded(Job job, ScheduledTask<?> task) {
-        if ((task.isDone() || (task.recurring && !timetable.repeating)) && remove(job)) {
-            settle(job, Outcome.CANCELLED);
-            task.finish(null);
-        }
-    }
-
-    void releasePlace(Job job) {
-        if (job.holdsPlace) {
-            job.holdsPlace = false;
-            store.release();
-            vacancies.signal();
-        }
+    int recentPeak(long now) {
+        return fifo.recentPeak(now);
     }
 }

@@ -1,87 +1,186 @@
 package dev.pools.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pools.Outcome;
-import dev.pools.Prioritized;
-import java.lang.ref.WeakReference;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ForkJoinTask;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
+import dev.pools.PoolType;
+import dev.pools.engine.stats.NameCounters;
+import dev.pools.engine.stats.PoolCounters;
+import dev.pools.engine.task.Job;
+import dev.pools.engine.task.JobFactory;
+import dev.pools.engine.task.TaskNames;
+import dev.pools.engine.task.TaskOptions;
+import dev.pools.engine.waiting.Spin;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.task.TaskDecorator;
 
-/** Turns what the application submits into entries: decorated once, and tied to their future. */
+/**
+ * The one way into a pool. Every task, however it was submitted, becomes a job here and is put to {@link Admission}. One
+ * that is refused meets the {@link Overflow} policy or the application's own handler.
+ */
 final class Intake {
 
-    private final Crew crew;
-    private final @Nullable TaskDecorator decorator;
-    private final boolean ranked;
+    /** A refused job while the application's handler has its task, and may put it back. */
+    private static final class Handover {
+        final Job job;
+        final RejectedExecutionHandler handler;
+        boolean putBack;
 
-    /**
-     * An {@link ExecutorCompletionService} asks the pool for a future and, next on that thread, submits it in an
-     * envelope. Dropping the envelope alone would leave the future pending.
-     */
+        Handover(Job job, RejectedExecutionHandler handler) {
+            this.job = job;
+            this.handler = handler;
+        }
+    }
+
+    /** For callers that wait for a result. */
+    final Spin resultSpin = new Spin();
+
+    final JobFactory jobs;
+
+    /** The application's handler, if it has one in place of a policy. */
+    volatile @Nullable RejectedExecutionHandler handler;
+
+    /** The executor that the application holds, which is what a handler is shown. */
+    volatile @Nullable ThreadPoolExecutor executor;
+
+    private final PoolState state;
+    private final Admission admission;
+    private final Overflow overflow;
+    private final Backlog backlog;
+    private final Removals removals;
+    private final Messages messages;
+    private final PoolCounters counters;
+
     @SuppressWarnings("ThreadLocalUsage")
-    private final ThreadLocal<@Nullable WeakReference<PoolFuture<?>>> lastMade = new ThreadLocal<>();
+    private final ThreadLocal<@Nullable Handover> handover = new ThreadLocal<>();
 
-    Intake(Crew crew, @Nullable TaskDecorator decorator, boolean ranked) {
-        this.crew = crew;
-        this.decorator = decorator;
-        this.ranked = ranked;
+    Intake(
+            PoolState state,
+            JobFactory jobs,
+            Admission admission,
+            Overflow overflow,
+            Backlog backlog,
+            Removals removals,
+            Messages messages,
+            PoolCounters counters) {
+        this.state = state;
+        this.jobs = jobs;
+        this.admission = admission;
+        this.overflow = overflow;
+        this.backlog = backlog;
+        this.removals = removals;
+        this.messages = messages;
+        this.counters = counters;
     }
 
-    <T> PoolFuture<T> made(PoolFuture<T> future) {
-        lastMade.set(new WeakReference<>(future));
-        return future;
-    }
-
-    Runnable entryFor(Runnable task) {
-        requireNonNull(task, "task");
-        // A CompletableFuture's task is a ForkJoinTask, and has no outcome of its own to look at.
-        boolean needsJob = decorator != null
-                || task instanceof FutureTask
-                || (!PlainTasks.include(task)
-                        && (ranked || (!(task instanceof ForkJoinTask) && task instanceof Future)));
-        return needsJob ? jobFor(task) : task;
-    }
-
-    Job jobFor(Runnable task) {
-        PoolFuture<?> future = futureIn(task);
-        Job job;
-        try {
-            job = new Job(
-                    task,
-                    decorator == null ? task : requireNonNull(decorator.decorate(task), "it returned null"),
-                    future);
-            if (ranked) {
-                job.rank = future != null
-                        ? future.rank
-                        : task instanceof Prioritized prioritized ? prioritized.priority() : 0;
+    void execute(Runnable task, TaskOptions options) {
+        Handover returned = handoverOf(task);
+        if (returned != null) {
+            returned.putBack = admission.readmit(returned.job, true);
+            if (!returned.putBack) {
+                returned.handler.rejectedExecution(task, executor);
             }
+            return;
+        }
+        Job job = jobFor(task, options);
+        Handover given;
+        try {
+            Refusal refusal = admission.admit(job, true);
+            RejectedExecutionHandler custom = refusal == null ? null : handler;
+            if (refusal == null) {
+                return;
+            } else if (custom == null) {
+                overflow.apply(job, refusal);
+                return;
+            } else if (job.isBoundToQueue()) {
+                throw messages.refusal("", job, refusal);
+            }
+            given = new Handover(job, custom);
         } catch (Throwable failure) {
-            crew.backlog.settle(task, Outcome.REJECTED);
-            throw crew.rejection("could not decorate or rank the task", failure);
+            removals.countNotRun(job, Outcome.REJECTED);
+            throw failure;
         }
-        if (future != null) {
-            future.enter(crew.backlog, job);
-        }
-        return job;
+        handOver(given);
     }
 
-    private @Nullable PoolFuture<?> futureIn(Runnable task) {
-        if (task instanceof PoolFuture<?> future) {
-            // A scheduled task that is submitted again is somebody's future like any other: its schedule stays behind.
-            return future instanceof ScheduledTask && !future.isNew() ? null : future;
+    /** The handler owns the task and its future. The job is counted afterwards, so that one put back counts once. */
+    private void handOver(Handover given) {
+        try {
+            Handover outer = handover.get();
+            handover.set(given);
+            try {
+                given.handler.rejectedExecution(given.job.task, executor);
+            } finally {
+                handover.set(outer);
+            }
+        } finally {
+            if (!given.putBack) {
+                removals.countNotRun(given.job, Outcome.REJECTED);
+            }
         }
-        if (!(task instanceof FutureTask) || task.getClass().getNestHost() != ExecutorCompletionService.class) {
-            return null;
+    }
+
+    private @Nullable Handover handoverOf(Runnable task) {
+        Handover open = handler == null ? null : handover.get();
+        return open != null && open.job.task == task && !open.putBack ? open : null;
+    }
+
+    /** Adds a task to the queue, waiting this long for room. That never starts a thread beyond the core. */
+    boolean offer(Runnable task, long nanos) throws InterruptedException {
+        Handover returned = handoverOf(task);
+        Job job = returned == null ? jobFor(task, TaskOptions.NONE) : returned.job;
+        boolean queued = false;
+        try {
+            queued = admission.admit(job, false) == null
+                    || (nanos > 0 && awaitRoom(job, Math.min(nanos, state.settings.deadlineOf(job)), nanos));
+            return queued;
+        } finally {
+            if (returned != null) {
+                returned.putBack = queued;
+            } else if (!queued) {
+                removals.countNotRun(job, Outcome.REJECTED);
+            }
         }
-        WeakReference<PoolFuture<?>> made = lastMade.get();
-        lastMade.remove();
-        // A future that has been submitted since was made for something else, such as invokeAll.
-        PoolFuture<?> future = made == null ? null : made.get();
-        return future != null && future.isNew() ? future : null;
+    }
+
+    private boolean awaitRoom(Job job, long nanos, long asked) throws InterruptedException {
+        boolean queued = backlog.blocked.await(() -> admission.readmit(job, false), backlog.isSorting(), nanos);
+        if (!queued && nanos < asked) {
+            // A caller of put has no other way to learn that the task is not in the queue.
+            throw messages.refusal("", job, Refusal.TOO_LATE);
+        }
+        return queued;
+    }
+
+    private Job jobFor(Runnable task, TaskOptions options) {
+        requireNonNull(task, "task");
+        try {
+            EffectiveSettings settings = state.settings;
+            Job job = jobs.create(
+                    task, options, settings.sorted() && settings.type() != PoolType.SINGLE, settings.tenantKey());
+            if (job.future != null) {
+                job.submitter = Thread.currentThread();
+                job.future.onWithdrawal(() -> removals.withdraw(job));
+            }
+            return job;
+        } catch (Throwable failure) {
+            requireNonNullElse(options.name(), counters.others()).count(Outcome.REJECTED);
+            throw messages.rejection("could not decorate or rank the task", failure);
+        }
+    }
+
+    NameCounters named(String name) {
+        return counters.named(TaskNames.printable(name));
+    }
+
+    /** Has the pool go by the priorities and deadlines of views, which its settings alone may not ask for. */
+    void sortForViews() {
+        backlog.sortForViews();
+    }
+
+    boolean isStrictlyOrdered() {
+        return state.settings.type() == PoolType.SINGLE;
     }
 }

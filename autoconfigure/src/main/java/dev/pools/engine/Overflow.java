@@ -1,134 +1,119 @@
 package dev.pools.engine;
 
 import static dev.pools.Setting.BLOCK_TIMEOUT;
-import static dev.pools.Setting.MAX_SIZE;
-import static dev.pools.Setting.QUEUE_CAPACITY;
-import static dev.pools.Setting.REJECTION_POLICY;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pools.Outcome;
-import java.util.concurrent.RejectedExecutionHandler;
-import java.util.concurrent.ThreadPoolExecutor;
+import dev.pools.RejectionPolicy;
+import dev.pools.engine.queue.KeyedTasks;
+import dev.pools.engine.stats.Failures;
+import dev.pools.engine.task.Job;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
-import org.springframework.core.task.TaskRejectedException;
 
-/** What a full pool does with one more entry. Each path counts the entry once, or gets it admitted. */
+/** What a pool does with a job that it has refused. Each path counts the job once, or gets it admitted. */
 final class Overflow {
 
-    /** Others may take the room that an eviction makes; after this many, the new task goes instead. */
+    /** Others may take the room that an eviction makes; after this many, the new job goes instead. */
     private static final int MAX_EVICTIONS = 4;
 
+    private final PoolState state;
     private final Admission admission;
     private final Backlog backlog;
-    private final Crew crew;
-    private final Loans loans;
-    private final String fullMessage;
+    private final Workers workers;
+    private final Removals removals;
+    private final Messages messages;
+    private final Failures failures;
 
-    /** The application's handler, if it has one in place of a policy. */
-    volatile @Nullable RejectedExecutionHandler handler;
-
-    Overflow(Admission admission, Crew crew, Loans loans) {
+    Overflow(
+            PoolState state,
+            Admission admission,
+            Backlog backlog,
+            Workers workers,
+            Removals removals,
+            Messages messages,
+            Failures failures) {
+        this.state = state;
         this.admission = admission;
-        this.backlog = crew.backlog;
-        this.crew = crew;
-        this.loans = loans;
-        this.fullMessage = "is full. Raise " + crew.tuning.key(MAX_SIZE) + " or " + QUEUE_CAPACITY
-                + ", or choose another " + REJECTION_POLICY;
+        this.backlog = backlog;
+        this.workers = workers;
+        this.removals = removals;
+        this.messages = messages;
+        this.failures = failures;
     }
 
-    /** Admits an entry or applies the policy. The handler is shown {@code pool} as the executor that refused. */
-    void submit(Runnable entry, ThreadPoolExecutor pool) {
-        Runnable lastResort;
+    /** Applies the rejection policy. If this throws and the job has no outcome, the caller counts it as rejected. */
+    void apply(Job job, Refusal refusal) {
+        RejectionPolicy policy = state.settings.policy();
+        if (policy == RejectionPolicy.CALLER_RUNS) {
+            runInCaller(job, refusal);
+        } else if (policy == RejectionPolicy.BLOCK) {
+            block(job, refusal, () -> admission.readmit(job, true));
+        } else if (policy == RejectionPolicy.ABORT) {
+            throw messages.refusal("", job, refusal);
+        } else if (policy == RejectionPolicy.DISCARD || !evictFor(job, refusal)) {
+            discard(job, refusal);
+        }
+    }
+
+    private void runInCaller(Job job, Refusal refusal) {
+        if (job.schedule() != null) {
+            throw messages.refusal("", job, refusal);
+        }
+        // The caller may run an ordered job only when it is that job's turn. Until then it waits, as under block.
+        if (job.options.key() != null && !awaitTurn(job, refusal)) {
+            return;
+        }
+        // The caller may be a worker, and a failure that this job reports is not that of the caller's own task.
+        Worker caller = workers.current();
+        Throwable callersFailure = caller == null ? null : caller.reportedFailure;
         try {
-            lastResort = admission.tryAdmit(entry) ? null : makeRoom(entry, pool);
-        } catch (RuntimeException refusal) {
-            backlog.settle(entry, Outcome.REJECTED);
-            throw refusal;
-        }
-        if (lastResort != null) {
-            lastResort.run();
-        }
-    }
-
-    /** Returns null if the entry got in after all, and otherwise what disposes of it and counts it. */
-    private @Nullable Runnable makeRoom(Runnable entry, ThreadPoolExecutor pool) {
-        boolean bound = Job.isBoundToQueue(entry);
-        RejectedExecutionHandler custom = handler;
-        if (custom != null) {
-            if (bound) {
-                throw full();
-            }
-            return () -> handOver(entry, custom, pool);
-        }
-        return switch (crew.tuning.policy()) {
-            case ABORT -> throw full();
-            case CALLER_RUNS -> bound ? takeTurn((Job) entry) : () -> runInCaller(entry);
-            case DISCARD -> discarding(entry);
-            case DISCARD_OLDEST -> evictFor(entry) ? null : discarding(entry);
-            case BLOCK -> {
-                block(entry, () -> admission.tryAdmit(entry));
-                yield null;
-            }
-        };
-    }
-
-    private TaskRejectedException full() {
-        return crew.rejection(fullMessage, null);
-    }
-
-    private void handOver(Runnable entry, RejectedExecutionHandler custom, ThreadPoolExecutor pool) {
-        backlog.settle(entry, Outcome.REJECTED);
-        loans.lend(entry, task -> custom.rejectedExecution(task, pool));
-    }
-
-    private void runInCaller(Runnable entry) {
-        Worker caller = crew.current();
-        try {
-            if (caller == null) {
-                entry.run();
-            } else {
-                caller.runNested(entry);
-            }
+            job.start();
         } finally {
-            backlog.settle(entry, Outcome.CALLER_RAN);
-        }
-    }
-
-    /** The caller may run an ordered task only when it is that task's turn; until then it waits, as under block. */
-    private @Nullable Runnable takeTurn(Job job) {
-        if (job.lane == null) {
-            throw full();
-        }
-        boolean[] leading = {false};
-        block(job, () -> admission.tryAdmit(job) || (leading[0] = backlog.lanes.tryLead(job)));
-        return leading[0] ? () -> runInCaller(job) : null;
-    }
-
-    private Runnable discarding(Runnable entry) {
-        if (!Job.canDrop(entry)) {
-            throw crew.rejection(
-                    "cannot discard a recurring task or one whose future it did not make, and " + fullMessage, null);
-        }
-        return () -> discard(entry);
-    }
-
-    private void discard(Runnable entry) {
-        boolean hasFuture = entry instanceof Job job && job.future != null;
-        backlog.dismiss(
-                entry,
-                Outcome.DISCARDED,
-                hasFuture ? crew.rejection("discarded the task, because it " + fullMessage, null) : null);
-    }
-
-    private boolean evictFor(Runnable entry) {
-        // In a queue that was shrunk below its size, an eviction would make no room.
-        for (int i = 0; i < MAX_EVICTIONS && backlog.store.size() <= backlog.store.capacity; i++) {
-            Runnable oldest = backlog.evict();
-            if (oldest != null) {
-                discard(oldest);
+            if (caller != null) {
+                caller.reportedFailure = callersFailure;
             }
-            if (admission.tryAdmit(entry)) {
+            removals.countNotRun(job, Outcome.CALLER_RAN);
+        }
+        Throwable carried = job.future == null ? null : job.future.failure();
+        if (carried != null) {
+            failures.record(job.name.name(), job.options.tenant(), carried, state.settings.logFailures());
+        }
+    }
+
+    /** Returns false if the job got into the pool instead. */
+    private boolean awaitTurn(Job job, Refusal refusal) {
+        boolean[] hasTurn = {false};
+        block(job, refusal, () -> {
+            if (admission.readmit(job, true)) {
+                return true;
+            }
+            hasTurn[0] = backlog.enterLine(job, 0, 0) == KeyedTasks.Entered.WITH_TURN;
+            return hasTurn[0];
+        });
+        return hasTurn[0];
+    }
+
+    private void discard(Job job, Refusal refusal) {
+        if (!job.canDrop()) {
+            throw messages.refusal(
+                    "cannot discard a recurring task or one whose future it cannot reach, and ", job, refusal);
+        }
+        Throwable cause = job.future == null ? null : messages.refusal("discarded the task, because it ", job, refusal);
+        removals.countAndFinish(job, Outcome.DISCARDED, cause);
+    }
+
+    private boolean evictFor(Job job, Refusal refusal) {
+        // An eviction does not make a slow task quick, nor make room in a queue that was shrunk below its size.
+        for (int i = 0;
+                i < MAX_EVICTIONS && refusal != Refusal.TOO_SLOW && backlog.size() <= state.settings.capacity();
+                i++) {
+            // Where there is room, it is the job's own key that has too many, and other keys are not to pay for that.
+            boolean ownKeyIsFull =
+                    job.options.key() != null && refusal == Refusal.FULL && backlog.size() < state.settings.capacity();
+            Job oldest = ownKeyIsFull ? backlog.evictInLineOf(job) : backlog.evictFor(job);
+            if (oldest != null) {
+                removals.countAndFinish(oldest, Outcome.DISCARDED, null);
+            }
+            if (admission.readmit(job, true)) {
                 return true;
             }
             if (oldest == null) {
@@ -138,18 +123,18 @@ final class Overflow {
         return false;
     }
 
-    private void block(Runnable entry, BooleanSupplier attempt) {
-        long nanos = crew.tuning.blockTimeoutNanos();
+    private void block(Job job, Refusal refusal, BooleanSupplier attempt) {
+        EffectiveSettings settings = state.settings;
+        long timeout = settings.blockTimeoutNanos();
+        long nanos = refusal == Refusal.TOO_SLOW ? 0 : Math.min(timeout, settings.deadlineOf(job));
         try {
-            if (!backlog.vacancies.await(entry, attempt, nanos)) {
-                throw crew.rejection(
-                        "had no room within " + BLOCK_TIMEOUT + " (" + NANOSECONDS.toMillis(nanos) + " ms) and "
-                                + fullMessage,
-                        null);
+            if (!backlog.blocked.await(attempt, job.isBoundToQueue() || backlog.isSorting(), nanos)) {
+                String fate = "had no room within " + BLOCK_TIMEOUT + Messages.inMillis(timeout) + " and ";
+                throw messages.refusal(nanos == timeout ? fate : "", job, refusal);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw crew.rejection("is full, and the submitter was interrupted while it waited for room", e);
+            throw messages.rejection("is full, and the submitter was interrupted while it waited for room", e);
         }
     }
 }

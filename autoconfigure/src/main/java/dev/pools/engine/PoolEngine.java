@@ -1,39 +1,30 @@
 package dev.pools.engine;
 
 import static dev.pools.Setting.ADAPTIVE;
-import static dev.pools.Setting.QUEUE_CAPACITY;
-import static dev.pools.Setting.QUEUE_TYPE;
 import static dev.pools.Setting.TYPE;
 
 import dev.pools.Pool;
 import dev.pools.PoolSettings;
 import dev.pools.PoolStats;
 import dev.pools.PoolType;
+import dev.pools.QueuedTasks;
 import dev.pools.WorkerSnapshot;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ThreadPoolExecutor;
 
-/** Assembles a pool, and is the handle by which the registry changes it. */
+/** The handle by which the registry reads and changes one pool. */
 public final class PoolEngine {
 
-    final StandardPool standard;
+    final PoolParts parts;
     private final Pool pool;
 
-    PoolEngine(
-            String name,
-            PoolSettings settings,
-            Collaborators collaborators,
-            ThreadLocal<@Nullable Worker> currentWorker) {
-        Backlog backlog = new Backlog(name, Store.of(settings.get(QUEUE_TYPE), settings.get(QUEUE_CAPACITY)));
-        Feed feed = new Feed(new Crew(Tuning.of(name, settings, 0), backlog, currentWorker));
-        if (settings.get(TYPE) == PoolType.SCHEDULED) {
-            ScheduledPool scheduled = new ScheduledPool(feed, collaborators);
-            this.standard = scheduled.inner;
-            this.pool = scheduled;
-        } else {
-            this.standard = new StandardPool(feed, collaborators, null);
-            this.pool = standard;
-        }
+    PoolEngine(String name, PoolSettings settings, Collaborators collaborators, SharedParts shared) {
+        this.parts = new PoolParts(EffectiveSettings.of(name, settings, 0), collaborators, shared);
+        StandardPool standard = new StandardPool(parts, collaborators.setters());
+        this.pool = settings.get(TYPE) == PoolType.SCHEDULED
+                ? new ScheduledPool(standard, parts, collaborators.setters())
+                : standard;
+        parts.intake.executor = (ThreadPoolExecutor) pool;
     }
 
     /** Returns the executor that the application is given. */
@@ -41,20 +32,26 @@ public final class PoolEngine {
         return pool;
     }
 
+    /** Returns the settings in force. */
     public PoolSettings settings() {
-        return standard.settings();
+        return parts.state.settings.all();
     }
 
     public PoolStats stats() {
-        return standard.stats();
+        return parts.reader.stats();
     }
 
     public List<WorkerSnapshot> workers() {
-        return Readings.workers(standard.crew);
+        return parts.reader.workers();
     }
 
+    public QueuedTasks queuedTasks() {
+        return parts.reader.queued();
+    }
+
+    /** Moves to a whole, valid set of settings. Calls never overlap. */
     public void apply(PoolSettings target) {
-        standard.retune(Tuning.of(standard.name(), target, standard.getCorePoolSize()));
+        parts.apply(EffectiveSettings.of(pool.name(), target, parts.state.settings.core()));
     }
 
     /**
@@ -63,7 +60,7 @@ public final class PoolEngine {
      */
     public void adaptTo(int threads) {
         if (settings().get(ADAPTIVE)) {
-            standard.retune(Tuning.of(standard.name(), settings(), threads));
+            parts.apply(EffectiveSettings.of(pool.name(), settings(), threads));
         }
     }
 }

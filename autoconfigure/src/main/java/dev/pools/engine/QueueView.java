@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pools.Outcome;
+import dev.pools.engine.task.Job;
+import dev.pools.engine.waiting.Spin;
+import dev.pools.engine.waiting.Waiter;
 import java.util.AbstractQueue;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.Set;
 import java.util.Spliterator;
@@ -15,57 +16,37 @@ import java.util.Spliterators;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue as the application sees it, holding the application's own tasks. Adding one is a submission that never
- * starts a thread beyond the core. One that is taken out counts as cancelled. Its future is cancelled if it goes in a
- * bulk removal, and otherwise {@linkplain Loans lent}, since the caller may mean to run it.
+ * The queue as the application sees it, holding the application's own tasks. Adding one is a submission that never starts
+ * a thread beyond the core. One that is taken out counts as cancelled, and whoever took it owns its future; a bulk removal,
+ * which gives the tasks to nobody, cancels their futures.
  */
 final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
 
+    private final PoolParts parts;
     private final Backlog backlog;
-    private final Intake intake;
-    private final Admission admission;
-    private final Loans loans;
 
-    QueueView(Backlog backlog, Intake intake, Admission admission, Loans loans) {
-        this.backlog = backlog;
-        this.intake = intake;
-        this.admission = admission;
-        this.loans = loans;
+    QueueView(PoolParts parts) {
+        this.parts = parts;
+        this.backlog = parts.backlog;
     }
 
     @Override
     public boolean offer(Runnable task) {
-        Runnable entry = intake.entryFor(task);
-        boolean queued = false;
         try {
-            queued = admission.tryQueue(entry);
-            return queued;
-        } finally {
-            countRefusal(entry, queued);
+            return parts.intake.offer(task, 0);
+        } catch (InterruptedException e) {
+            throw new AssertionError("An offer with no time-out does not wait", e);
         }
     }
 
     @Override
     public boolean offer(Runnable task, long timeout, TimeUnit unit) throws InterruptedException {
-        long nanos = unit.toNanos(timeout);
-        Runnable entry = intake.entryFor(task);
-        boolean queued = false;
-        try {
-            queued = backlog.vacancies.await(entry, () -> admission.tryQueue(entry), Math.max(0, nanos));
-            return queued;
-        } finally {
-            countRefusal(entry, queued);
-        }
-    }
-
-    private void countRefusal(Runnable entry, boolean queued) {
-        if (!queued) {
-            // A handler that failed to put a task back still has it.
-            lend(entry, Outcome.REJECTED);
-        }
+        checkInterrupt();
+        return parts.intake.offer(task, unit.toNanos(timeout));
     }
 
     @Override
@@ -75,42 +56,61 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public @Nullable Runnable poll() {
-        return handOut(backlog.poll(new Taker()));
+        return handOut(backlog.poll());
     }
 
     @Override
     public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
-        return handOut(backlog.take(new Taker(), unit.toNanos(timeout), Spin.Mode.NEVER));
+        checkInterrupt();
+        long nanos = unit.toNanos(timeout);
+        long start = System.nanoTime();
+        Waiter<Job> caller = new Waiter<>() {
+            @Override
+            protected long nanosLeft() {
+                return nanos == FOREVER || nanos <= 0 ? nanos : nanos - (System.nanoTime() - start);
+            }
+        };
+        caller.setThread(Thread.currentThread());
+        Job job = parts.workers.idle.take(caller, Spin.Mode.NEVER);
+        if (job == null) {
+            checkInterrupt();
+        }
+        return handOut(job);
+    }
+
+    private static void checkInterrupt() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
     }
 
     @Override
     public Runnable take() throws InterruptedException {
-        return requireNonNull(poll(IdleTakers.FOREVER, NANOSECONDS));
+        return requireNonNull(poll(Waiter.FOREVER, NANOSECONDS));
     }
 
-    private @Nullable Runnable handOut(@Nullable Runnable entry) {
-        if (entry == null) {
+    private @Nullable Runnable handOut(@Nullable Job job) {
+        if (job == null) {
             return null;
         }
-        if (entry instanceof Job job) {
-            backlog.releasePlace(job);
-        }
-        lend(entry, Outcome.CANCELLED);
-        return Job.lendable(entry);
+        backlog.releasePlace(job);
+        parts.removals.countNotRun(job, Outcome.CANCELLED);
+        return job.task;
     }
 
-    private void lend(Runnable entry, Outcome outcome) {
-        backlog.settle(entry, outcome);
-        loans.lend(entry, task -> {});
+    private boolean takeOut(Job job) {
+        return backlog.remove(job) && handOut(job) != null;
     }
 
     @Override
     public @Nullable Runnable peek() {
-        Runnable next = backlog.store.peek();
+        Job next = backlog.peek();
         if (next == null && !isEmpty()) {
-            next = backlog.entries().stream().findFirst().orElse(null);
+            next = backlog.hasKeys() || backlog.isSorting()
+                    ? backlog.list().stream().findFirst().orElse(null)
+                    : backlog.nextDelayed();
         }
-        return next == null ? null : Job.taskOf(next);
+        return next == null ? null : next.task;
     }
 
     @Override
@@ -135,34 +135,18 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     public boolean remove(@Nullable Object task) {
         // The very same task is usually near the head. Only a search by equals, which is the application's code, needs
         // a copy.
-        Runnable same = backlog.takeFirst((entry, queuedAt) -> Job.taskOf(entry) == task, Store.ALL);
-        if (same != null) {
-            handOut(same);
-            return true;
-        }
-        return task != null
-                && backlog.entries().stream().anyMatch(entry -> task.equals(Job.taskOf(entry)) && takeOut(entry));
-    }
-
-    private boolean takeOut(Runnable entry) {
-        boolean removed = backlog.remove(entry);
-        if (removed) {
-            handOut(entry);
-        }
-        return removed;
+        Job same = backlog.find(job -> job.task == task);
+        return (same != null && takeOut(same))
+                || (task != null && backlog.list().stream().anyMatch(job -> task.equals(job.task) && takeOut(job)));
     }
 
     @Override
     public boolean removeIf(Predicate<? super Runnable> filter) {
         requireNonNull(filter);
-        // The filter is the application's code, so it runs on a copy, outside the queue's lock.
-        Set<Runnable> doomed = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Runnable entry : backlog.entries()) {
-            if (filter.test(Job.taskOf(entry))) {
-                doomed.add(entry);
-            }
-        }
-        return !doomed.isEmpty() && backlog.cancelAll((entry, queuedAt) -> doomed.contains(entry));
+        // The filter is the application's code, so it runs on a copy, outside the queue's locks.
+        Set<Job> chosen =
+                backlog.list().stream().filter(job -> filter.test(job.task)).collect(Collectors.toSet());
+        return !chosen.isEmpty() && parts.removals.cancelAll(chosen::contains);
     }
 
     @Override
@@ -177,25 +161,25 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public void clear() {
-        backlog.cancelAll((entry, queuedAt) -> true);
+        parts.removals.cancelAll(job -> true);
     }
 
     /** Goes over a copy, so it never throws {@link java.util.ConcurrentModificationException}. */
     @Override
     public Iterator<Runnable> iterator() {
-        Iterator<Runnable> entries = backlog.entries().iterator();
+        Iterator<Job> jobs = backlog.list().iterator();
         return new Iterator<>() {
-            private @Nullable Runnable last;
+            private @Nullable Job last;
 
             @Override
             public boolean hasNext() {
-                return entries.hasNext();
+                return jobs.hasNext();
             }
 
             @Override
             public Runnable next() {
-                last = entries.next();
-                return Job.taskOf(last);
+                last = jobs.next();
+                return last.task;
             }
 
             @Override
@@ -216,11 +200,11 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public int size() {
-        return backlog.store.size();
+        return backlog.size();
     }
 
     @Override
     public int remainingCapacity() {
-        return backlog.store.remainingCapacity();
+        return Math.max(0, parts.state.settings.capacity() - size());
     }
 }

@@ -1,15 +1,20 @@
 package dev.pools.engine;
 
 import static dev.pools.Setting.CORE_SIZE;
-import static dev.pools.Setting.MAX_SIZE;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pools.Pool;
 import dev.pools.PoolSettings;
 import dev.pools.PoolStats;
+import dev.pools.PoolView;
+import dev.pools.engine.task.ScheduledTask;
+import dev.pools.engine.waiting.Spin;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -18,39 +23,48 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.scheduling.SchedulingTaskExecutor;
 
 /**
  * A pool that runs tasks after a delay or periodically. The JDK's class cannot be given another queue, so this one only
  * has its type: a {@link StandardPool} does the work, with the same bound, policies and accounting as any other.
  */
-public final class ScheduledPool extends ScheduledThreadPoolExecutor implements Pool, FutureMaker {
+public class ScheduledPool extends ScheduledThreadPoolExecutor implements Pool, SchedulingTaskExecutor {
 
-    final StandardPool inner;
+    private final StandardPool inner;
+    private final PoolShutdown shutdown;
+    private final Spin spin;
     private final Consumer<PoolSettings> setters;
 
-    ScheduledPool(Feed feed, Collaborators collaborators) {
+    ScheduledPool(StandardPool inner, PoolParts parts, Consumer<PoolSettings> setters) {
         super(0);
-        this.setters = collaborators.setters();
-        this.inner = new StandardPool(feed, collaborators, this);
+        this.inner = inner;
+        this.shutdown = parts.shutdown;
+        this.spin = parts.intake.resultSpin;
+        this.setters = setters;
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-        return start(new ScheduledTask<>(Executors.callable(task), task, unit.toNanos(delay), null));
+        return start(new ScheduledTask<>(Executors.callable(task), task, spin, unit.toNanos(delay), null));
     }
 
     @Override
     public <T> ScheduledFuture<T> schedule(Callable<T> task, long delay, TimeUnit unit) {
-        return start(new ScheduledTask<>(task, task, unit.toNanos(delay), null));
+        return start(new ScheduledTask<>(task, task, spin, unit.toNanos(delay), null));
     }
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, long initialDelay, long period, TimeUnit unit) {
         long nanos = positive(unit.toNanos(period));
         return start(new ScheduledTask<>(
-                Executors.callable(task), task, unit.toNanos(initialDelay), due -> ScheduledTask.after(due, nanos)));
+                Executors.callable(task),
+                task,
+                spin,
+                unit.toNanos(initialDelay),
+                due -> ScheduledTask.after(due, nanos)));
     }
 
     @Override
@@ -59,6 +73,7 @@ public final class ScheduledPool extends ScheduledThreadPoolExecutor implements 
         return start(new ScheduledTask<>(
                 Executors.callable(task),
                 task,
+                spin,
                 unit.toNanos(initialDelay),
                 due -> ScheduledTask.after(System.nanoTime(), nanos)));
     }
@@ -75,10 +90,10 @@ public final class ScheduledPool extends ScheduledThreadPoolExecutor implements 
         return task;
     }
 
-    /** Sets the maximum too, since the JDK's class has only this one size. */
+    /** The maximum moves too, since the JDK's class has only this one size. */
     @Override
     public void setCorePoolSize(int size) {
-        setters.accept(PoolSettings.of(CORE_SIZE, size).with(MAX_SIZE, Math.max(1, size)));
+        setters.accept(PoolSettings.of(CORE_SIZE, size));
     }
 
     @Override
@@ -96,17 +111,16 @@ public final class ScheduledPool extends ScheduledThreadPoolExecutor implements 
     @Override
     public void setExecuteExistingDelayedTasksAfterShutdownPolicy(boolean value) {
         super.setExecuteExistingDelayedTasksAfterShutdownPolicy(value);
+        shutdown.runsDelayedTasks = value;
         applyShutdownPolicies();
     }
 
     private void applyShutdownPolicies() {
         if (isShutdown() && !getContinueExistingPeriodicTasksAfterShutdownPolicy()) {
-            inner.backlog.endRepetition();
+            shutdown.endRepetition();
         }
         if (isShutdown() && !getExecuteExistingDelayedTasksAfterShutdownPolicy()) {
-            inner.backlog.cancelAll((entry, queuedAt) -> Job.taskOf(entry) instanceof ScheduledTask<?> task
-                    && !task.isPeriodic()
-                    && task.getDelay(NANOSECONDS) > 0);
+            shutdown.cancelDelayed();
         }
     }
 
@@ -142,8 +156,60 @@ public final class ScheduledPool extends ScheduledThreadPoolExecutor implements 
     }
 
     @Override
-    public AsyncTaskExecutor ordered(Object key) {
+    public PoolView named(String name) {
+        return inner.named(name);
+    }
+
+    @Override
+    public PoolView forTenant(Object tenant) {
+        return inner.forTenant(tenant);
+    }
+
+    @Override
+    public PoolView within(Duration deadline) {
+        return inner.within(deadline);
+    }
+
+    @Override
+    public PoolView withPriority(int priority) {
+        return inner.withPriority(priority);
+    }
+
+    @Override
+    public PoolView ordered(Object key) {
         return inner.ordered(key);
+    }
+
+    @Override
+    public CompletableFuture<Void> submitCompletable(Runnable task) {
+        return inner.submitCompletable(task);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> submitCompletable(Callable<T> task) {
+        return inner.submitCompletable(task);
+    }
+
+    @Override
+    public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
+        return inner.invokeAll(tasks);
+    }
+
+    @Override
+    public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        return inner.invokeAll(tasks, timeout, unit);
+    }
+
+    @Override
+    public <T> T invokeAny(Collection<? extends Callable<T>> tasks) throws InterruptedException, ExecutionException {
+        return inner.invokeAny(tasks);
+    }
+
+    @Override
+    public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return inner.invokeAny(tasks, timeout, unit);
     }
 
     @Override

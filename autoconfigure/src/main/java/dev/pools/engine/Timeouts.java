@@ -1,91 +1,147 @@
 package dev.pools.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.pools.FailureLogging;
 import dev.pools.Outcome;
-import java.util.List;
+import dev.pools.engine.queue.NodeList;
+import dev.pools.engine.queue.Picker;
+import dev.pools.engine.task.Job;
+import java.util.concurrent.TimeoutException;
 
 /**
- * Enforces {@code queue-timeout} and {@code run-timeout} with no timer per task: a task that comes later cannot be
- * overdue sooner than a whole time-out from now, so it is enough to sleep until the earliest deadline that is known.
+ * Ends the jobs that have waited or run for too long, on the timer's thread. There is no timer for each job: a job only
+ * makes sure that the pool's alarm rings no later than its own time, and each ring finds the next.
  */
 final class Timeouts {
 
     private static final long MIN_SLEEP_NANOS = MILLISECONDS.toNanos(1);
 
-    /** A scan stops the queue, so it gets at most a twentieth of the time. */
+    /** A scan holds up the workers, so it gets at most a twentieth of the time. */
     private static final int SLEEP_PER_SCAN = 20;
 
-    /** Past this, overdue tasks stay in the queue, which is bounded, until the callbacks have caught up. */
-    private static final int MAX_PENDING_CALLBACKS = 10_000;
+    /** Past this, overdue jobs with callbacks stay in the queue, which is bounded, until those have caught up. */
+    private static final int MAX_UNFINISHED = 10_000;
 
-    private final Crew crew;
+    private final PoolState state;
     private final Backlog backlog;
-    private final Alarm queueAlarm;
-    private final Alarm runAlarm;
-    private volatile boolean closed;
+    private final WorkerSet workers;
+    private final Removals removals;
+    private final Outcomes outcomes;
+    private final Messages messages;
+    private final PoolTimer.Alarm expiry;
+    private final PoolTimer.Alarm overrun;
 
-    Timeouts(Crew crew) {
-        this.crew = crew;
-        this.backlog = crew.backlog;
-        this.queueAlarm = new Alarm(crew.tuning.pool(), "queue-timeout", this::expireWaiting);
-        this.runAlarm = new Alarm(crew.tuning.pool(), "run-timeout", this::interruptOverdue);
+    Timeouts(
+            PoolState state,
+            Backlog backlog,
+            WorkerSet workers,
+            Removals removals,
+            Outcomes outcomes,
+            Messages messages,
+            PoolTimer.Alarm expiry,
+            PoolTimer.Alarm overrun) {
+        this.state = state;
+        this.backlog = backlog;
+        this.workers = workers;
+        this.removals = removals;
+        this.outcomes = outcomes;
+        this.messages = messages;
+        this.expiry = expiry;
+        this.overrun = overrun;
+        expiry.setDuty(this::expireWaiting);
+        overrun.setDuty(this::interruptOverdue);
     }
 
+    /** Applies new limits to the jobs that wait and run already. */
     void settingsChanged() {
-        if (crew.tuning.queueTimeoutNanos() != Tuning.NEVER) {
-            queueAlarm.poke();
+        EffectiveSettings settings = state.settings;
+        if (Math.min(settings.queueTimeoutNanos(), settings.deadlineNanos()) != EffectiveSettings.NEVER) {
+            expiry.ringNow();
         }
-        if (crew.tuning.runTimeoutNanos() != Tuning.NEVER) {
-            runAlarm.poke();
+        if (settings.runTimeoutNanos() != EffectiveSettings.NEVER) {
+            // A task that is starting under the old settings sets no alarm, and may be missed by a ring at once.
+            overrun.ringBy(System.nanoTime() + MIN_SLEEP_NANOS);
         }
     }
 
-    private long expireWaiting() {
-        Tuning tuning = crew.tuning;
-        long limit = tuning.queueTimeoutNanos();
-        if (closed || limit == Tuning.NEVER) {
-            return Alarm.REST;
+    private void expireWaiting() {
+        Overdue overdue = new Overdue();
+        NodeList<Job> expired = new NodeList<>();
+        long scanNanos;
+        try {
+            backlog.scanWaiting(overdue, expired);
+            scanNanos = System.nanoTime() - overdue.now;
+        } finally {
+            removals.countAndFinishAll(expired, Outcome.EXPIRED);
         }
-        if (backlog.callbacks.pending() > MAX_PENDING_CALLBACKS) {
-            return MIN_SLEEP_NANOS * SLEEP_PER_SCAN;
+        if (overdue.untilNext != EffectiveSettings.NEVER) {
+            expiry.ringBy(
+                    overdue.now + Math.max(overdue.untilNext, Math.max(MIN_SLEEP_NANOS, scanNanos * SLEEP_PER_SCAN)));
+        }
+    }
+
+    /** Takes the jobs that have waited too long, and finds when the next will have. */
+    private final class Overdue implements Picker<Job> {
+        final long now = System.nanoTime();
+        long untilNext = EffectiveSettings.NEVER;
+
+        private final EffectiveSettings settings = state.settings;
+        private int callbacksLeft = MAX_UNFINISHED - outcomes.unfinished();
+
+        /** Only keys and deadlines make a job overdue before one that is ahead of it. */
+        private final boolean inOrder = !backlog.hasKeys() && !backlog.isSorting();
+
+        @Override
+        public boolean takes(Job job) {
+            long longest = settings.longestWait(job);
+            if (longest == EffectiveSettings.NEVER || !job.canDrop()) {
+                return false;
+            }
+            long left = longest - (now - job.queuedAt);
+            if (left <= 0 && (job.future == null || !job.future.hasCallbacks() || callbacksLeft-- > 0)) {
+                return true;
+            }
+            untilNext = Math.min(untilNext, left);
+            return false;
+        }
+
+        @Override
+        public boolean stopsAt(Job job) {
+            return inOrder && untilNext > 0 && untilNext != EffectiveSettings.NEVER;
+        }
+    }
+
+    private void interruptOverdue() {
+        long limit = state.settings.runTimeoutNanos();
+        if (limit == EffectiveSettings.NEVER) {
+            return;
         }
         long now = System.nanoTime();
-        long[] longestKept = {0};
-        List<Runnable> expired = backlog.removeAll((entry, queuedAt) -> {
-            long waited = now - queuedAt;
-            if (waited < limit) {
-                longestKept[0] = Math.max(longestKept[0], waited);
+        for (Worker worker : workers.list()) {
+            Worker.Running task = worker.running();
+            if (task == null || task.state() == Worker.TIMED_OUT || task.state() == Worker.ABANDONED) {
+                continue;
             }
-            return waited >= limit && Job.canDrop(entry);
-        });
-        long scanned = System.nanoTime() - now;
-        for (Runnable entry : expired) {
-            backlog.settle(entry, Outcome.EXPIRED);
-            if (entry instanceof Job) {
-                backlog.finishLater(entry, tuning.expiry());
+            if (now - task.startedAt() >= limit) {
+                timeOut(worker, task, limit);
+            } else {
+                overrun.ringBy(task.startedAt() + limit);
             }
         }
-        long untilNext = limit - longestKept[0] - (System.nanoTime() - now);
-        return Math.max(untilNext, Math.max(MIN_SLEEP_NANOS, Math.min(limit, scanned * SLEEP_PER_SCAN)));
     }
 
-    private long interruptOverdue() {
-        Tuning tuning = crew.tuning;
-        long untilNext = tuning.runTimeoutNanos();
-        if (closed || untilNext == Tuning.NEVER) {
-            return Alarm.REST;
+    private void timeOut(Worker worker, Worker.Running task, long limit) {
+        Job job = task.job();
+        TimeoutException cause = messages.overrun(job, limit, requireNonNull(worker.thread()));
+        // A periodic task that survives the interrupt goes on to its next run, and another's future is left to its
+        // task.
+        boolean failsFuture = job.future != null && job.future.canFail() && !job.isPeriodic();
+        FailureLogging logging = failsFuture ? state.settings.logFailures() : FailureLogging.NONE;
+        Outcomes.Report report = outcomes.new Report(job, cause, logging, !failsFuture);
+        if (outcomes.interrupt(worker, task, Worker.TIMED_OUT, cause, failsFuture)) {
+            report.start();
         }
-        long now = System.nanoTime();
-        for (Worker worker : crew.workers()) {
-            untilNext = Math.min(untilNext, worker.enforce(tuning, now));
-        }
-        return Math.max(MIN_SLEEP_NANOS, untilNext - (System.nanoTime() - now));
-    }
-
-    void close() {
-        closed = true;
-        queueAlarm.close();
-        runAlarm.close();
     }
 }

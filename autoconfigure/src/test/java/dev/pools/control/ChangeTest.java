@@ -18,6 +18,7 @@ import dev.pools.PoolSettings;
 import dev.pools.adopt.ForeignPools;
 import dev.pools.engine.Collaborators;
 import dev.pools.engine.Engines;
+import dev.pools.engine.task.Framework;
 import dev.pools.settings.ConfiguredPool;
 import dev.pools.settings.Inheritance;
 import java.time.Clock;
@@ -108,7 +109,7 @@ class ChangeTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             core-size=2           | core-size=1 daemon=true  | daemon cannot be set to true
-            queue-type=array      | queue-capacity=7         | queue-capacity cannot be set to 7
+            queue-type=synchronous | queue-capacity=7        | queue-capacity cannot be set to 7
             rejection-handler=own | rejection-policy=discard | rejection-handler
             rejection-handler=own | rejection-policy=abort   | rejection-handler
             """)
@@ -190,12 +191,12 @@ class ChangeTest {
     @ValueSource(strings = {"core-size=2", "core-size=0", "core-size=2 max-size=4"})
     void aScheduledPoolsSetterNeedsToPassOnlyTheCoreSize(String sizes) {
         List<Consumer<PoolSettings>> setters = new ArrayList<>();
-        Engines engines = new Engines();
+        Engines engines = new Engines(Framework.NONE);
         DefaultPoolRegistry own = new DefaultPoolRegistry(
                 engines,
                 (name, settings, setter) -> {
                     setters.add(setter);
-                    return new Collaborators(null, null, null, setter);
+                    return new Collaborators(null, null, null, null, setter);
                 },
                 ForeignPools::of,
                 event -> {},

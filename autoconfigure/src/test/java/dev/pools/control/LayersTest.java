@@ -218,11 +218,11 @@ class LayersTest {
     }
 
     @Test
-    void theCapacityOfAnArrayQueueWaitsForARestart() {
+    void theCapacityOfAnArrayQueueChangesLive() {
         test.configure("a.queue-type=array", "a.queue-capacity=5");
         test.configure("a.queue-type=array", "a.queue-capacity=6");
 
-        assertThat(registry.snapshot("a").awaitingRestart()).containsExactly(QUEUE_CAPACITY);
+        assertThat(registry.snapshot("a").settings().get(QUEUE_CAPACITY)).isEqualTo(6);
     }
 
     @Test

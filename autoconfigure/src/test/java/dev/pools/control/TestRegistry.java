@@ -5,6 +5,7 @@ import dev.pools.PoolSettings;
 import dev.pools.adopt.ForeignPools;
 import dev.pools.engine.Collaborators;
 import dev.pools.engine.Engines;
+import dev.pools.engine.task.Framework;
 import dev.pools.settings.SettingValues;
 import dev.pools.spring.binding.PoolsBinder;
 import java.time.Clock;
@@ -23,7 +24,7 @@ import org.springframework.mock.env.MockEnvironment;
 /** A real registry over real pools, with no context and a clock that the test moves. */
 public final class TestRegistry implements AfterEachCallback {
 
-    private final Engines engines = new Engines();
+    private final Engines engines = new Engines(Framework.NONE);
     private final CountDownLatch over = new CountDownLatch(1);
     private volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
@@ -34,7 +35,7 @@ public final class TestRegistry implements AfterEachCallback {
                 if (name.equals("unmakeable")) {
                     throw new IllegalArgumentException("no such bean");
                 }
-                return new Collaborators(null, null, null, setters);
+                return new Collaborators(null, null, null, null, setters);
             },
             ForeignPools::of,
             events::add,

@@ -93,20 +93,19 @@ class AdmissionTest {
     void aBurstThatFitsTheIdleWorkersAndTheQueueIsNotRefused() {
         StandardPool pool = rig.pool("core-size=32 prestart-core-threads=true queue-capacity=2");
         for (int round = 0; round < 50; round++) {
-            eventually().until(() -> pool.backlog.idle.workers() == 32);
+            eventually().until(() -> rig.idleWorkers(pool) == 32);
             CountDownLatch submitted = new CountDownLatch(1);
-            // A worker that was woken but has not yet taken its task holds no place, hence the margin.
-            IntStream.range(0, 16).forEach(i -> pool.execute(() -> Rig.waitFor(submitted)));
+            IntStream.range(0, 34).forEach(i -> pool.execute(() -> Rig.waitFor(submitted)));
             submitted.countDown();
         }
-        assertOutcomes(pool, Map.of(SUCCEEDED, 800));
+        assertOutcomes(pool, Map.of(SUCCEEDED, 1_700));
     }
 
     @Test
     void threadsFirstUsesAnIdleWorkerThenANewThreadThenTheQueue() throws Exception {
         StandardPool pool = rig.pool("growth=threads-first core-size=2 max-size=3");
         pool.submit(() -> {}).get();
-        eventually().until(() -> pool.backlog.idle.workers() == 1);
+        eventually().until(() -> rig.idleWorkers(pool) == 1);
 
         rig.occupy(pool, 1);
         assertThat(pool.getPoolSize()).isEqualTo(1);
@@ -143,7 +142,7 @@ class AdmissionTest {
                 "core-size=1 max-size=8 queue-capacity=0 keep-alive=200ms rejection-policy=block block-timeout=1m");
         rig.occupy(pool, 8);
         rig.release();
-        eventually().until(() -> pool.backlog.idle.workers() == pool.getPoolSize());
+        eventually().until(() -> rig.idleWorkers(pool) == pool.getPoolSize());
 
         eventually().untilAsserted(() -> {
             pool.submit(() -> {}).get();

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -84,21 +85,21 @@ class DrainTest {
                 Stream.generate(() -> rig.pool("core-size=1")).limit(5).toList();
         pools.forEach(pool -> rig.occupy(pool, 1));
         pools.get(0).execute(() -> {});
-        CompletableFuture.runAsync(() -> {}, pools.get(0));
+        pools.get(0).execute(new FutureTask<Void>(() -> null) {});
 
         rig.engines.drain(Duration.ofMillis(50));
 
         assertThat(output)
                 .contains(
                         "Pool 'p0' abandoned 3 tasks at shutdown: 1 running and 2 queued",
-                        "1 have a future that the pool did not make",
+                        "1 have a future that the pool cannot reach",
                         "Pool 'p4' abandoned 1 ");
         eventually().until(() -> pools.stream().allMatch(Pool::isTerminated));
         assertOutcomes(pools.get(0), Map.of(ABANDONED, 3));
     }
 
     @Test
-    void delayedTasksAreAwaitedOnlyIfTheyFallDueInTime() {
+    void delayedTasksAreAwaitedOnlyIfTheyFallDueInTime(CapturedOutput output) {
         ScheduledPool pool = (ScheduledPool) rig.any("type=scheduled core-size=1");
         Future<?> periodic = pool.scheduleAtFixedRate(() -> {}, 1, 1, MINUTES);
         Future<?> late = pool.schedule(() -> {}, 1, HOURS);
@@ -107,8 +108,9 @@ class DrainTest {
         rig.engines.drain(Duration.ofMinutes(5));
 
         assertThat(periodic).isCancelled();
-        assertThat(failureOf(late)).isInstanceOf(TaskRejectedException.class);
-        assertOutcomes(pool, Map.of(SUCCEEDED, 1, CANCELLED, 1, ABANDONED, 1));
+        assertThat(late).isCancelled();
+        assertOutcomes(pool, Map.of(SUCCEEDED, 1, CANCELLED, 2));
+        assertThat(output).doesNotContain("abandoned");
     }
 
     @Test

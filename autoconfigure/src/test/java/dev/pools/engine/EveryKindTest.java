@@ -14,7 +14,6 @@ import static dev.pools.engine.Rig.failureOf;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.pools.Pool;
 import java.time.Duration;
@@ -215,7 +214,6 @@ class EveryKindTest {
     @MethodSource(QUEUEING)
     void theCapacityChanges(String kind) {
         Pool pool = full(kind);
-        assumeThat(kind).doesNotContain("array");
 
         rig.change(pool, "queue-capacity=5");
         pool.execute(() -> {});
@@ -237,7 +235,8 @@ class EveryKindTest {
 
         assertThatThrownBy(() -> pool.execute(() -> {})).isInstanceOf(TaskRejectedException.class);
         assertThatThrownBy(() -> pool.ordered("key").execute(() -> {})).isInstanceOf(TaskRejectedException.class);
-        assertThat(pool.stats().tasks().readyCount()).isZero();
+        // A single pool is in order anyway, and so has no keys.
+        assertThat(pool.stats().tasks().readyCount()).isEqualTo(kind.contains("single") ? 4 : 0);
 
         rig.release();
         assertOutcomes(pool, Map.of(SUCCEEDED, 5, REJECTED, 2));

@@ -66,7 +66,7 @@ class FloodTest {
         }
     }
 
-    /** Holes that were never reclaimed would take 12 bytes each. */
+    /** Cancelled tasks must leave nothing behind, though no worker polls. */
     private static void cancelBehindAStuckHead() throws InterruptedException {
         Rig rig = new Rig();
         try {

@@ -113,11 +113,11 @@ class OrderedTest {
     }
 
     @Test
-    void aKeyThatFillsTheQueueLeavesTheIdleWorkersToOthers() throws Exception {
+    void aKeyThatWaitsForRoomLeavesTheIdleWorkersToOthers() throws Exception {
         StandardPool pool = rig.pool(
                 "core-size=2 prestart-core-threads=true queue-capacity=3 rejection-policy=block block-timeout=10m");
         rig.occupy(pool.ordered("slow"), 1);
-        IntStream.range(0, 3).forEach(i -> pool.ordered("slow").execute(() -> {}));
+        IntStream.range(0, 2).forEach(i -> pool.ordered("slow").execute(() -> {}));
         Future<?> follower = Rig.blocked(() -> pool.ordered("slow").submit(() -> {}));
 
         for (int key = 0; key < 200; key++) {

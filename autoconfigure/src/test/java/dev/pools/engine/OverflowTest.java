@@ -51,6 +51,11 @@ class OverflowTest {
         return pool;
     }
 
+    /** A subclass may stand for another future, which cancelling it would leave pending. */
+    private static FutureTask<String> unreachable() {
+        return new FutureTask<>(() -> "ran") {};
+    }
+
     @ParameterizedTest
     @EnumSource(RejectionPolicy.class)
     void aStoppedPoolAlwaysThrows(RejectionPolicy policy) {
@@ -87,9 +92,10 @@ class OverflowTest {
     void aFutureThatWeCannotReachIsNeverDropped(String policy) throws Exception {
         StandardPool pool = busy("queue-capacity=1 rejection-policy=" + policy);
         rig.change(pool, "queue-timeout=1ms");
-        CompletableFuture<String> queued = CompletableFuture.supplyAsync(() -> "ran", pool);
+        FutureTask<String> queued = unreachable();
+        pool.execute(queued);
 
-        assertThatThrownBy(() -> CompletableFuture.supplyAsync(() -> "", pool))
+        assertThatThrownBy(() -> pool.execute(unreachable()))
                 .isInstanceOf(TaskRejectedException.class)
                 .hasMessageContaining("cannot discard");
         pool.execute(() -> {});
@@ -156,16 +162,16 @@ class OverflowTest {
     void aRankDoesNotHideAFutureThatWeCannotReach() throws Exception {
         StandardPool pool = busy("queue-type=priority queue-capacity=1 rejection-policy=discard-oldest");
         Executor urgent = task -> pool.execute(Prioritized.runnable(5, task));
-        CompletableFuture<String> queued = CompletableFuture.supplyAsync(() -> "ran", urgent);
+        FutureTask<String> queued = unreachable();
+        urgent.execute(queued);
 
-        assertThatThrownBy(() -> CompletableFuture.runAsync(() -> {}, urgent))
-                .isInstanceOf(TaskRejectedException.class);
-        assertThatThrownBy(() -> urgent.execute(new FutureTask<>(() -> 1))).isInstanceOf(TaskRejectedException.class);
+        assertThatThrownBy(() -> urgent.execute(unreachable())).isInstanceOf(TaskRejectedException.class);
+        assertThat(failureOf(CompletableFuture.runAsync(() -> {}, urgent))).hasMessageContaining("discarded");
         urgent.execute(() -> {});
         rig.release();
 
         assertThat(queued.get()).isEqualTo("ran");
-        assertOutcomes(pool, Map.of(SUCCEEDED, 2, REJECTED, 2, DISCARDED, 1));
+        assertOutcomes(pool, Map.of(SUCCEEDED, 2, REJECTED, 1, DISCARDED, 2));
     }
 
     @Test
@@ -189,34 +195,6 @@ class OverflowTest {
 
         assertOutcomes(pool, Map.of(REJECTED, 1));
         assertOutcomes(spare, Map.of(SUCCEEDED, 1));
-    }
-
-    @Test
-    void aTaskThatAHandlerSitsOnFailsItsFutureButCanStillRun() {
-        List<Runnable> kept = new ArrayList<>();
-        rig.handler = (task, executor) -> kept.add(task);
-        StandardPool pool = busy("queue-capacity=0 block-timeout=10ms");
-        AtomicInteger runs = new AtomicInteger();
-
-        assertThat(failureOf(pool.submitCompletable(runs::incrementAndGet)))
-                .isInstanceOf(TimeoutException.class)
-                .hasMessageContaining("rejection handler");
-
-        kept.get(0).run();
-        kept.get(0).run();
-        assertThat(runs).hasValue(1);
-    }
-
-    @Test
-    void aHandlerThatWrapsTheJdksDiscardOldestLeavesNoFuturePending() {
-        rig.handler = new ThreadPoolExecutor.DiscardOldestPolicy() {};
-        StandardPool pool = busy("queue-capacity=1 block-timeout=10ms");
-        Future<?> oldest = pool.submit(() -> {});
-
-        Future<?> newest = pool.submit(() -> {});
-
-        assertThat(failureOf(oldest)).isInstanceOf(TimeoutException.class);
-        assertThat(newest).isNotDone();
     }
 
     @Test
@@ -259,27 +237,6 @@ class OverflowTest {
     }
 
     @Test
-    void aTaskIsCollectableAfterCancellationsMovedItUpTheQueue() {
-        StandardPool pool = busy("queue-capacity=1000");
-        List<WeakReference<Object>> payloads = new ArrayList<>();
-        // The second task stands in the segment that it is then moved within, and that the queue stays in.
-        for (int cancellations : new int[] {SegmentQueue.SEGMENT_LENGTH, 8}) {
-            Object payload = new Object();
-            payloads.add(new WeakReference<>(payload));
-            pool.execute(() -> requireNonNull(payload));
-            for (int i = 0; i < cancellations; i++) {
-                pool.submit(() -> {}).cancel(false);
-            }
-        }
-        rig.release();
-
-        eventually().pollInterval(50, MILLISECONDS).untilAsserted(() -> {
-            System.gc();
-            assertThat(payloads).allMatch(payload -> payload.get() == null);
-        });
-    }
-
-    @Test
     void aFutureInsideOneOfOursIsNotLeftPending() {
         StandardPool pool = busy("queue-capacity=0 rejection-policy=discard");
         FutureTask<Integer> reachable = new FutureTask<>(() -> 1);
@@ -287,8 +244,9 @@ class OverflowTest {
         pool.submit(reachable);
 
         assertThat(reachable).isCancelled();
-        assertThatThrownBy(() -> CompletableFuture.supplyAsync(() -> 1, pool::submit))
-                .hasMessageContaining("cannot discard");
+        assertThat(failureOf(CompletableFuture.supplyAsync(() -> 1, pool::submit)))
+                .hasMessageContaining("discarded");
+        assertThatThrownBy(() -> pool.submit(unreachable())).hasMessageContaining("cannot discard");
     }
 
     @Test
@@ -314,7 +272,8 @@ class OverflowTest {
         StandardPool full = busy("queue-capacity=0 rejection-policy=caller-runs");
         StandardPool caller = rig.pool("core-size=1");
 
-        caller.submit(() -> full.execute(rig.engines::reportFailure)).get();
+        caller.submit(() -> full.execute(() -> rig.engines.reportFailure(new IllegalStateException())))
+                .get();
 
         assertOutcomes(caller, Map.of(SUCCEEDED, 1));
     }

@@ -63,7 +63,9 @@ class RecoveryTest {
 
         assertThat(pool.submit(() -> Thread.currentThread().getName()).get()).isEqualTo("p0-1");
         assertOutcomes(pool, Map.of(FAILED, 100, SUCCEEDED, 1));
-        assertThat(StringUtils.countOccurrencesOf(output.getAll(), "Pool 'p0': a task failed"))
+        assertThat(StringUtils.countOccurrencesOf(
+                        output.getAll(),
+                        "Pool 'p0': task RecoveryTest.failuresThatNoFutureCarriesAreLoggedAFewAtATime failed"))
                 .isBetween(5, 15);
     }
 
@@ -234,10 +236,10 @@ class RecoveryTest {
         }
 
         eventually().until(() -> pool.stats().tasks().ended() == 1000);
-        assertThat(borderline).anyMatch(future -> PoolFuture.failureOf(future) != null);
+        assertThat(borderline).anyMatch(future -> !Rig.succeeded(future));
         // A task that the scheduler held up may time out on its own account, and then has no result.
         assertThat(next)
-                .filteredOn(future -> PoolFuture.failureOf(future) == null)
+                .filteredOn(Rig::succeeded)
                 .isNotEmpty()
                 .allSatisfy(future -> assertThat(future.get()).isFalse());
     }
@@ -254,19 +256,6 @@ class RecoveryTest {
         assertThat(pool.getActiveCount()).isEqualTo(1);
         never.release();
         assertOutcomes(pool, Map.of(FAILED, 1));
-    }
-
-    @Test
-    void anAgentMayWrapWhatIsPassedToTheJdk() throws Exception {
-        StandardPool pool = rig.pool("core-size=1");
-        Feed feed = new Feed(pool.crew);
-        FutureTask<String> task = new FutureTask<>(() -> "ran");
-        pool.prestartCoreThread();
-
-        feed.new Submission(task, System.nanoTime(), true)
-                .passTo(command -> feed.offer(new FutureTask<>(command, null)));
-
-        assertThat(task.get()).isEqualTo("ran");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.pools.Outcome;
 import dev.pools.Pool;
 import dev.pools.PoolSettings;
 import dev.pools.Setting;
+import dev.pools.engine.task.Framework;
 import dev.pools.settings.SettingValues;
 import dev.pools.settings.SettingsRules;
 import dev.pools.spring.binding.PoolsBinder;
@@ -25,6 +26,7 @@ import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -38,7 +40,7 @@ import org.springframework.mock.env.MockEnvironment;
 /** Makes pools from properties with no Spring context, and stops them after each test. */
 final class Rig implements AfterEachCallback {
 
-    final Engines engines = new Engines();
+    final Engines engines = new Engines(Framework.NONE);
     private final Map<Executor, PoolEngine> made = new ConcurrentHashMap<>();
     private final CountDownLatch gate = new CountDownLatch(1);
 
@@ -50,6 +52,9 @@ final class Rig implements AfterEachCallback {
 
     @Nullable
     TaskDecorator decorator;
+
+    @Nullable
+    Supplier<Executor> context;
 
     static ConditionFactory eventually() {
         return Awaitility.await()
@@ -72,7 +77,7 @@ final class Rig implements AfterEachCallback {
         engine.set(engines.create(
                 name,
                 PoolsBinder.bind(environment).get(name).settings(),
-                new Collaborators(factory, handler, decorator, change -> apply(engine.get(), change))));
+                new Collaborators(factory, handler, decorator, context, change -> apply(engine.get(), change))));
         made.put(engine.get().pool(), engine.get());
         if (engine.get().settings().get(Setting.PRESTART_CORE_THREADS)) {
             ((ThreadPoolExecutor) engine.get().pool()).prestartAllCoreThreads();
@@ -158,6 +163,16 @@ final class Rig implements AfterEachCallback {
                 .filter(count -> count.getValue() > 0)
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, count -> count.getValue().intValue()));
+    }
+
+    /** Returns how many workers are parked with nothing to do. */
+    long idleWorkers(Executor pool) {
+        return engineOf(pool).parts.set.list().stream().filter(Worker::isIdle).count();
+    }
+
+    /** Returns whether a future that has ended has a result. */
+    static boolean succeeded(Future<?> future) {
+        return catchThrowable(future::get) == null;
     }
 
     static Throwable failureOf(Future<?> future) {

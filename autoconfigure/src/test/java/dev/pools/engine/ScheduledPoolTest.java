@@ -116,7 +116,9 @@ class ScheduledPoolTest {
         assertThat(failureOf(periodic)).isInstanceOf(AssertionError.class);
         assertOutcomes(pool, Map.of(SUCCEEDED, 2, FAILED, 1));
         eventually().until(() -> pool.getQueue().isEmpty());
-        assertThat(output).contains("Pool 'p0': a periodic task failed and will not run again");
+        assertThat(output)
+                .contains(
+                        "Pool 'p0': periodic task ScheduledPoolTest.aPeriodicTaskThatThrowsIsLoggedAndCounted failed and will not run again");
     }
 
     @Test

@@ -179,7 +179,7 @@ class SoakTest {
                 Future<?> future = futures[number];
                 int times = runs.get(number);
                 boolean cancelled = future != null && future.isCancelled();
-                if (times > 1 || (times == 0 && future != null && !cancelled && PoolFuture.failureOf(future) == null)) {
+                if (times > 1 || (times == 0 && future != null && !cancelled && Rig.succeeded(future))) {
                     throw new AssertionError(round + ": task " + number + " ran " + times + " times");
                 }
                 ran += times;

@@ -5,6 +5,7 @@ import dev.pools.Setting;
 import dev.pools.settings.SettingValues;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
@@ -25,7 +26,7 @@ public final class ApplicationCollaborators implements SmartInitializingSingleto
     private final ListableBeanFactory beans;
     private final Queue<Deferred<?>> deferred = new ConcurrentLinkedQueue<>();
     private final @Nullable TaskDecorator decorators;
-    private final Deferred<TaskDecorator> context = new Deferred<>(ContextDecorators::available);
+    private final Deferred<Supplier<Executor>> context = new Deferred<>(SubmittersContext::available);
     private volatile boolean started;
 
     public ApplicationCollaborators(ListableBeanFactory beans, ObjectProvider<TaskDecorator> decorators) {
@@ -52,15 +53,14 @@ public final class ApplicationCollaborators implements SmartInitializingSingleto
         return handler == null ? null : (task, pool) -> handler.get().rejectedExecution(task, pool);
     }
 
-    /** Returns all that decorates this pool's tasks, or null, which spares the pool the call. */
-    public @Nullable TaskDecorator decorator(PoolSettings settings) {
-        TaskDecorator inner = decorators;
-        if (!settings.get(Setting.PROPAGATE_CONTEXT)) {
-            return inner;
-        }
-        // The context goes outermost, so that the application's decorators run inside it.
-        TaskDecorator outer = context.get();
-        return inner == null ? outer : task -> outer.decorate(inner.decorate(task));
+    /** Returns all that decorates tasks, or null, which spares a pool the call. */
+    public @Nullable TaskDecorator decorator() {
+        return decorators;
+    }
+
+    /** Returns what captures the submitter's context, if the pool propagates that. */
+    public @Nullable Supplier<Executor> context(PoolSettings settings) {
+        return settings.get(Setting.PROPAGATE_CONTEXT) ? context.get() : null;
     }
 
     /** Makes a broken bean fail the start, and leaves no look-up for a task or for the shutdown. */

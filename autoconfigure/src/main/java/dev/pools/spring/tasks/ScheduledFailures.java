@@ -1,7 +1,10 @@
 package dev.pools.spring.tasks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
+import java.util.function.Consumer;
 import org.springframework.scheduling.support.ScheduledTaskObservationContext;
 
 /**
@@ -10,9 +13,9 @@ import org.springframework.scheduling.support.ScheduledTaskObservationContext;
  */
 public final class ScheduledFailures implements ObservationHandler<ScheduledTaskObservationContext> {
 
-    private final Runnable reportFailure;
+    private final Consumer<Throwable> reportFailure;
 
-    public ScheduledFailures(Runnable reportFailure) {
+    public ScheduledFailures(Consumer<Throwable> reportFailure) {
         this.reportFailure = reportFailure;
     }
 
@@ -23,6 +26,6 @@ public final class ScheduledFailures implements ObservationHandler<ScheduledTask
 
     @Override
     public void onError(ScheduledTaskObservationContext context) {
-        reportFailure.run();
+        reportFailure.accept(requireNonNull(context.getError()));
     }
 }

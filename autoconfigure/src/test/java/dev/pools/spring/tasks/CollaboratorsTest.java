@@ -94,8 +94,8 @@ class CollaboratorsTest {
 
     @Test
     void aPoolWithNothingToDecorateItGetsNoDecorator() {
-        application.run(context -> assertThat(context.getBean(ApplicationCollaborators.class)
-                        .decorator(context.getBean(Pool.class).settings()))
+        application.run(context -> assertThat(
+                        context.getBean(ApplicationCollaborators.class).decorator())
                 .isNull());
     }
 

@@ -1,0 +1,121 @@
+package dev.pools.engine;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.pools.engine.task.Job;
+import dev.pools.engine.task.TaskFuture;
+import dev.pools.engine.waiting.Spin;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Keeps a pool from refusing a task while a worker is about to be free: one that is waking up, is between two tasks, or
+ * has just given its caller the result. Four callers that each wait for their result must never fill four workers.
+ */
+final class BusyCheck {
+
+    /** In a larger pool, a look at every worker would cost more than the refusal. */
+    private static final int MOST_WORKERS = 1_024;
+
+    /** Others may be quicker to each worker that becomes free. Then the pool is full after all. */
+    private static final int MOST_ROUNDS = 64;
+
+    /** A worker in the pool's own code lacks nothing but a processor. */
+    private static final long OWN_CODE_NANOS = SECONDS.toNanos(1);
+
+    // A future's callbacks may take long, so waiting for them gets at most this at once, and a hundredth of the time.
+    private static final long MOST_CREDIT_NANOS = MILLISECONDS.toNanos(20);
+    private static final int TIME_PER_CREDIT = 100;
+
+    /** A wait for callbacks that ends with a free worker within this time uses no credit. */
+    private static final long FREE_WAIT_NANOS = MILLISECONDS.toNanos(2);
+
+    // What a look at the workers returns, unless all are busy or idle.
+    private static final long ABOUT_TO_BE_FREE = -1;
+    private static final long PERHAPS_ABOUT_TO_BE_FREE = -2;
+
+    private final WorkerSet workers;
+
+    /** The credit is the time since this, divided. Threads update it without a lock: a lost update is a little extra. */
+    private volatile long creditSince = System.nanoTime() - MOST_CREDIT_NANOS * TIME_PER_CREDIT;
+
+    BusyCheck(WorkerSet workers) {
+        this.workers = workers;
+    }
+
+    /** Repeats an attempt that has failed, until it succeeds or has failed while no worker started or ended a task. */
+    boolean retry(BooleanSupplier attempt) {
+        if (workers.length() > MOST_WORKERS) {
+            return false;
+        }
+        long start = System.nanoTime();
+        long credit = Math.min(MOST_CREDIT_NANOS, (start - creditSince) / TIME_PER_CREDIT);
+        long spent = 0;
+        long seen = look();
+        for (int rounds = 0; !attempt.getAsBoolean(); ) {
+            long before = seen;
+            long now = System.nanoTime();
+            if (seen < 0) {
+                if (now - start > OWN_CODE_NANOS || (seen == PERHAPS_ABOUT_TO_BE_FREE && spent >= credit)) {
+                    return charge(start, credit, spent, false);
+                }
+                pause(now - start);
+                spent += seen == PERHAPS_ABOUT_TO_BE_FREE ? System.nanoTime() - now : 0;
+            }
+            seen = look();
+            if (before >= 0 && (seen == before || ++rounds > MOST_ROUNDS)) {
+                return charge(start, credit, spent, false);
+            }
+        }
+        return charge(start, credit, spent < FREE_WAIT_NANOS ? 0 : spent, true);
+    }
+
+    private boolean charge(long start, long credit, long spent, boolean result) {
+        if (spent > 0) {
+            creditSince = start - (credit - Math.min(spent, 2 * MOST_CREDIT_NANOS)) * TIME_PER_CREDIT;
+        }
+        return result;
+    }
+
+    /** A yield does not always reach the worker, which may be waiting for another processor. */
+    private static void pause(long waitedNanos) {
+        if (waitedNanos < Spin.LIMIT_NANOS) {
+            Spin.giveWay();
+        } else {
+            LockSupport.parkNanos(Spin.LIMIT_NANOS);
+        }
+    }
+
+    /** Returns a number that is the same for two looks only if nothing happened between them. */
+    private long look() {
+        long activity = workers.changes();
+        boolean perhaps = false;
+        for (int index = workers.length() - 1; index >= 0; index--) {
+            Worker worker = workers.at(index);
+            Thread thread = worker == null ? null : worker.thread();
+            if (worker == null || thread == Thread.currentThread()) {
+                continue;
+            }
+            boolean settled = worker.isIdle() || worker.occupied;
+            activity += worker.activity();
+            Job job = worker.peekJob();
+            if (!settled && !worker.isActive()) {
+                if (thread != null) {
+                    return ABOUT_TO_BE_FREE;
+                }
+                perhaps = true;
+            } else if (job != null && job.future != null && hasResult(job.future)) {
+                if (!job.mayOutlastFuture()) {
+                    return ABOUT_TO_BE_FREE;
+                }
+                perhaps |= thread != null && thread.getState() == Thread.State.RUNNABLE;
+            }
+        }
+        return perhaps ? PERHAPS_ABOUT_TO_BE_FREE : activity & Long.MAX_VALUE;
+    }
+
+    private static boolean hasResult(TaskFuture future) {
+        return future.canFinish() && future.hasEnded() && !future.wasCancelled();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.pools.engine;
+
+/** What every part of a pool goes by, and only the pool's owner changes. */
+final class PoolState {
+
+    /** Who may submit. */
+    enum Gate {
+        OPEN,
+        /** Late in a drain: only the tasks that are draining may add more. */
+        WORKERS_ONLY,
+        CLOSED
+    }
+
+    volatile EffectiveSettings settings;
+
+    private volatile Gate gate = Gate.OPEN;
+
+    /** Whether every task is to be interrupted, as after {@code shutdownNow}. */
+    volatile boolean stopping;
+
+    /** Whether workers are to start no task for now. */
+    volatile boolean paused;
+
+    /** Whether tasks that repeat get a next run. */
+    volatile boolean repeating = true;
+
+    PoolState(EffectiveSettings settings) {
+        this.settings = settings;
+    }
+
+    Gate gate() {
+        return gate;
+    }
+
+    /** A closed gate stays closed. */
+    synchronized void setGate(Gate to) {
+        if (gate != Gate.CLOSED) {
+            gate = to;
+        }
+    }
+
+    boolean isShutdown() {
+        return gate == Gate.CLOSED;
+    }
+}

@@ -1,0 +1,116 @@
+package dev.pools.engine;
+
+import dev.pools.PoolStats;
+import dev.pools.QueuedTasks;
+import dev.pools.TaskStats;
+import dev.pools.WorkerSnapshot;
+import dev.pools.engine.stats.PoolCounters;
+import dev.pools.engine.task.Job;
+import dev.pools.engine.waiting.IdleWorkers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Puts a pool's counts together. Reading resets nothing, and only {@link #queued} takes a pass over the queue. */
+final class StatsReader {
+
+    private final PoolState state;
+    private final WorkerSet set;
+    private final IdleWorkers<Job> idle;
+    private final Backlog backlog;
+    private final Outcomes outcomes;
+
+    StatsReader(PoolState state, WorkerSet set, IdleWorkers<Job> idle, Backlog backlog, Outcomes outcomes) {
+        this.state = state;
+        this.set = set;
+        this.idle = idle;
+        this.backlog = backlog;
+        this.outcomes = outcomes;
+    }
+
+    PoolStats stats() {
+        long now = System.nanoTime();
+        List<Worker> workers = set.list();
+        List<PoolCounters.Running> running = new ArrayList<>();
+        long oldestWaiting = backlog.oldestWaitNanos(now);
+        long oldestRunning = 0;
+        int active = 0;
+        for (Worker worker : workers) {
+            Job handed = worker.handed();
+            Worker.Running task = worker.running();
+            active += handed != null || task != null ? 1 : 0;
+            if (task != null) {
+                long age = Math.max(0, now - task.startedAt());
+                oldestRunning = Math.max(oldestRunning, age);
+                running.add(new PoolCounters.Running(
+                        task.job().name, task.job().options.tenant(), age));
+            } else if (handed != null) {
+                // It has left the queue, and waits for its thread to start or to wake.
+                oldestWaiting = Math.max(oldestWaiting, now - handed.queuedAt);
+            }
+        }
+        PoolCounters.Totals totals = outcomes.counters.read(running);
+        TaskStats tasks = new TaskStats(
+                totals.all().outcomes(),
+                totals.all().waitTime(),
+                totals.all().runTime(),
+                backlog.readyCount(),
+                Duration.ofNanos(oldestWaiting),
+                Duration.ofNanos(oldestRunning),
+                backlog.recentPeak(now),
+                idle.activePeak(now),
+                totals.byName(),
+                totals.byTenant(),
+                outcomes.failures.recent());
+        EffectiveSettings settings = state.settings;
+        long completed = tasks.runTime().count();
+        int queued = backlog.size();
+        return new PoolStats(
+                workers.size(),
+                active,
+                queued,
+                settings.core(),
+                settings.max(),
+                Math.max(0, settings.capacity() - queued),
+                set.largest(),
+                completed + active + queued,
+                completed,
+                tasks);
+    }
+
+    int activeCount() {
+        return (int) set.list().stream().filter(Worker::isActive).count();
+    }
+
+    List<WorkerSnapshot> workers() {
+        long now = System.nanoTime();
+        List<WorkerSnapshot> snapshots = new ArrayList<>();
+        for (Worker worker : set.list()) {
+            Thread thread = worker.thread();
+            Worker.Running task = worker.running();
+            if (thread != null && task != null) {
+                Duration age = Duration.ofNanos(Math.max(0, now - task.startedAt()));
+                snapshots.add(new WorkerSnapshot(
+                        thread, age, task.job().name.name(), task.job().options.tenant()));
+            } else if (thread != null && thread.isAlive()) {
+                snapshots.add(new WorkerSnapshot(thread, null, null, null));
+            }
+        }
+        return List.copyOf(snapshots);
+    }
+
+    QueuedTasks queued() {
+        Map<String, Integer> byName = new HashMap<>();
+        Map<String, Integer> byTenant = new HashMap<>();
+        backlog.forEach(job -> {
+            byName.merge(job.name.name(), 1, Integer::sum);
+            String tenant = job.options.tenant();
+            if (tenant != null) {
+                byTenant.merge(outcomes.counters.tenants().shownAs(tenant), 1, Integer::sum);
+            }
+        });
+        return new QueuedTasks(Map.copyOf(byName), Map.copyOf(byTenant));
+    }
+}

@@ -1,0 +1,295 @@
+package dev.pools.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.pools.engine.stats.Failures;
+import dev.pools.engine.task.Job;
+import dev.pools.engine.waiting.BacklogPoller;
+import dev.pools.engine.waiting.IdleWorkers;
+import dev.pools.engine.waiting.Spin;
+import dev.pools.engine.waiting.Waiter;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Starts a pool's workers, is their loop, and retires them. The JDK's executor has no part in any of it. */
+final class Workers {
+
+    private static final long RETRY_NANOS = MILLISECONDS.toNanos(100);
+
+    /** How often the last worker asks again whether it may go, while jobs wait for their time. */
+    private static final long LAST_WORKER_NANOS = SECONDS.toNanos(1);
+
+    final IdleWorkers<Job> idle;
+
+    volatile ThreadFactory factory;
+
+    private final PoolState state;
+    private final WorkerSet set;
+    private final Backlog backlog;
+    private final TaskRunner runner;
+    private final Failures failures;
+    private final ThreadLocal<@Nullable Worker> current;
+    private final PoolTimer.Alarm retry;
+    private final @Nullable VirtualThreads virtualThreads;
+    private final Runnable onTermination;
+
+    // Made in advance, since a worker must be able to retire when there is no memory.
+    private final ToLongFunction<Worker> keepAlive = this::idleNanosLeft;
+    private final Predicate<Worker> isSurplus = this::isSurplus;
+    private final Predicate<Worker> hasIdledOut = this::hasIdledOut;
+    private final BooleanSupplier isDrained;
+
+    /** The thread-local is shared by all of the application's pools. */
+    Workers(
+            PoolState state,
+            WorkerSet set,
+            Backlog backlog,
+            TaskRunner runner,
+            Failures failures,
+            ThreadFactory factory,
+            ThreadLocal<@Nullable Worker> current,
+            Supplier<PoolTimer.Alarm> alarms,
+            Runnable onTermination) {
+        this.state = state;
+        this.set = set;
+        this.backlog = backlog;
+        this.runner = runner;
+        this.failures = failures;
+        this.factory = factory;
+        this.current = current;
+        this.onTermination = onTermination;
+        this.idle = new IdleWorkers<>(backlog, backlog.blocked::signal, new Spin(), new BacklogPoller(backlog));
+        this.isDrained = () -> backlog.size() == 0;
+        this.retry = alarms.get();
+        retry.setDuty(this::serveBacklog);
+        this.virtualThreads =
+                state.settings.isVirtual() ? new VirtualThreads(() -> this.factory, this::work, alarms.get()) : null;
+    }
+
+    /** Returns the calling thread's worker, whichever of the application's pools it is in. */
+    @Nullable
+    Worker current() {
+        return current.get();
+    }
+
+    /**
+     * Starts a worker, with a first job or to poll for one, if there are fewer than the limit. If this returns false or
+     * throws, the job is still the caller's.
+     */
+    boolean start(@Nullable Job first, int limit) {
+        if (set.count() >= limit) {
+            return false;
+        }
+        Worker worker = new Worker(state, keepAlive);
+        if (first != null) {
+            worker.hand(first);
+        }
+        if (!set.add(worker, limit)) {
+            return false;
+        }
+        boolean started = false;
+        try {
+            Thread thread = virtualThreads != null
+                    ? null
+                    : requireNonNull(factory.newThread(() -> work(worker)), "The thread factory returned null");
+            if (first != null && state.isShutdown()) {
+                return false;
+            }
+            if (thread == null) {
+                requireNonNull(virtualThreads).start(worker);
+            } else {
+                thread.start();
+            }
+            started = true;
+            set.noteStarted();
+            return true;
+        } finally {
+            if (!started) {
+                set.remove(worker);
+                // Others may have queued jobs on the strength of this worker.
+                retry.ringBy(System.nanoTime() + RETRY_NANOS);
+                terminateIfDone();
+            }
+        }
+    }
+
+    /**
+     * Makes sure that the jobs in the backlog will be run: wakes a worker, and starts those that are missing.
+     *
+     * @return why a thread could not be started, if one could not
+     */
+    @Nullable
+    Throwable serveBacklog() {
+        idle.signalIfReady();
+        return startMissing();
+    }
+
+    /** The same, right after an offer. */
+    @Nullable
+    Throwable serveOffer(EffectiveSettings settings) {
+        idle.signal();
+        return set.count() < settings.threadsForQueue() ? startMissing() : null;
+    }
+
+    private @Nullable Throwable startMissing() {
+        int limit = state.settings.threadsForQueue();
+        try {
+            int wanted = set.count() < limit && backlog.hasReady() ? Math.max(1, backlog.readyCount()) : 0;
+            while (wanted > 0 && start(null, limit)) {
+                wanted--;
+            }
+            // The timer is a daemon, so it takes a worker to keep the JVM up for a delayed task.
+            if (set.count() == 0 && backlog.nextDelayed() != null && virtualThreads == null) {
+                start(null, 1);
+            }
+            return null;
+        } catch (Throwable failure) {
+            retry.ringBy(System.nanoTime() + RETRY_NANOS);
+            failures.log("starting a thread", null, failure);
+            return failure;
+        }
+    }
+
+    private void work(Worker worker) {
+        worker.setThread(Thread.currentThread());
+        while (true) {
+            try {
+                current.set(worker);
+                if (virtualThreads != null) {
+                    runOne(worker, virtualThreads);
+                } else {
+                    runUntilRetired(worker);
+                }
+                return;
+            } catch (Throwable failure) {
+                // Only a lack of memory is expected here, and never while the worker has a job in hand.
+                worker.occupied = true;
+                failures.log("a worker", null, failure);
+                Outcomes.awaitMemory();
+                worker.occupied = false;
+            }
+        }
+    }
+
+    private void runUntilRetired(Worker worker) {
+        if (worker.attributes == null) {
+            worker.attributes = new ThreadAttributes(Thread.currentThread());
+        }
+        ThreadAttributes attributes = worker.attributes;
+        while (true) {
+            Job job = worker.takeHanded();
+            if (job == null && (job = awaitJob(worker)) == null) {
+                afterRetiring();
+                return;
+            }
+            idle.becameActive();
+            try {
+                for (long now = System.nanoTime(); job != null; job = nextJob(worker)) {
+                    now = runner.run(worker, job, now);
+                    attributes.restore();
+                }
+            } finally {
+                idle.becameInactive();
+            }
+        }
+    }
+
+    private @Nullable Job nextJob(Worker worker) {
+        Job job = worker.takeHanded();
+        if (job != null || isSurplus(worker)) {
+            return job;
+        }
+        job = backlog.poll();
+        if (job != null && backlog.isSorting()) {
+            // The end of one task may let several start, by changing the groups' shares.
+            idle.signalIfReady();
+        }
+        return job;
+    }
+
+    /** Returns null once the worker has left the set. */
+    private @Nullable Job awaitJob(Worker worker) {
+        worker.idleTimed = false;
+        while (!(isSurplus(worker) && set.removeIf(worker, isSurplus))) {
+            Thread.interrupted();
+            Job job = idle.take(worker, spinMode());
+            if (job != null || set.removeIf(worker, hasIdledOut)) {
+                return job;
+            }
+        }
+        return null;
+    }
+
+    private Spin.Mode spinMode() {
+        EffectiveSettings settings = state.settings;
+        boolean handsOff = settings.capacity() == 0 || (settings.threadsFirst() && set.count() < settings.max());
+        return handsOff ? Spin.Mode.IN_STACK : Spin.Mode.ON_QUEUE;
+    }
+
+    private boolean isSurplus(Worker worker) {
+        return set.count() > state.settings.max() || worker.detached;
+    }
+
+    private boolean hasIdledOut(Worker worker) {
+        return idleNanosLeft(worker) <= 0;
+    }
+
+    private long idleNanosLeft(Worker worker) {
+        EffectiveSettings settings = state.settings;
+        int count = set.count();
+        long left = 0;
+        if (count <= settings.max() && !state.isShutdown()) {
+            if (count <= settings.core() && !settings.coreTimesOut()) {
+                worker.idleTimed = false;
+                return Waiter.FOREVER;
+            }
+            long now = System.nanoTime();
+            worker.idleSince = worker.idleTimed ? worker.idleSince : now;
+            worker.idleTimed = true;
+            left = settings.keepAliveNanos() - (now - worker.idleSince);
+        }
+        return left <= 0 && count == 1 && backlog.size() > 0 ? LAST_WORKER_NANOS : left;
+    }
+
+    /** A virtual worker has a thread for one job. It passes its place in the pool on with the next, or retires. */
+    private void runOne(Worker worker, VirtualThreads threads) {
+        Job job = nextJob(worker);
+        if (job != null) {
+            idle.becameActive();
+            runner.run(worker, job, System.nanoTime());
+            idle.becameInactive();
+            job = nextJob(worker);
+        }
+        if (job == null) {
+            set.remove(worker);
+            afterRetiring();
+        } else {
+            worker.hand(job);
+            threads.start(worker);
+        }
+    }
+
+    /** A submitter may have counted on the worker that has just left. */
+    private void afterRetiring() {
+        serveBacklog();
+        backlog.blocked.signal();
+        terminateIfDone();
+    }
+
+    /** Ends a pool that has been shut down, once it has no job and no worker left. */
+    void terminateIfDone() {
+        if (state.isShutdown() && backlog.size() == 0) {
+            if (set.terminateIf(isDrained)) {
+                onTermination.run();
+            } else if (set.count() == 1) {
+                set.unparkIdle();
+            }
+        }
+    }
+}

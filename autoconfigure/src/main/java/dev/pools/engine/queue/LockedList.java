@@ -1,0 +1,54 @@
+package dev.pools.engine.queue;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A list with a lock for very short sections. Taking and releasing it is one atomic instruction in all, and allocates
+ * nothing. A thread that finds it taken yields, because two cores that fight over one list are slower than one core that
+ * has it alone; if that does not help, it sleeps for ever longer. It is not reentrant.
+ */
+public class LockedList<N extends Node> extends NodeList<N> {
+
+    private static final int YIELDS = 16;
+    private static final long FIRST_SLEEP_NANOS = 20_000;
+    private static final int MOST_DOUBLINGS = 6;
+
+    @SuppressWarnings("unchecked") // A class literal cannot have a type argument.
+    private static final AtomicIntegerFieldUpdater<LockedList<?>> LOCKED =
+            AtomicIntegerFieldUpdater.newUpdater((Class<LockedList<?>>) (Class<?>) LockedList.class, "locked");
+
+    private volatile int locked;
+
+    /** Returns whether it had to wait. */
+    public final boolean lock() {
+        if (LOCKED.compareAndSet(this, 0, 1)) {
+            return false;
+        }
+        int attempt = 0;
+        do {
+            backOff(attempt++);
+        } while (locked != 0 || !LOCKED.compareAndSet(this, 0, 1));
+        return true;
+    }
+
+    public final void unlock() {
+        LOCKED.lazySet(this, 0);
+    }
+
+    /** Returns once whoever held the lock at the time of the call has let go. */
+    final void awaitUnlocked() {
+        for (int attempt = 0; locked != 0; attempt++) {
+            backOff(attempt);
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck")
+    private static void backOff(int attempt) {
+        if (attempt < YIELDS) {
+            Thread.yield();
+        } else {
+            LockSupport.parkNanos(FIRST_SLEEP_NANOS << Math.min(MOST_DOUBLINGS, attempt - YIELDS));
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.pools.engine.task;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pools.Prioritized;
+import dev.pools.engine.stats.NameCounters;
+import dev.pools.engine.stats.PoolCounters;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.TaskDecorator;
+
+/** Turns what the application submits into a job: named, tied to its future, decorated once, and shown to agents. */
+public final class JobFactory {
+
+    /** What an application's pools share for making jobs. */
+    public static final class Shared {
+        final Framework framework;
+        final Supplier<@Nullable String> callingTask;
+        final AgentHook agents = new AgentHook();
+        final AsyncStageReader stages = new AsyncStageReader();
+
+        /** A completion service asks the pool for a future and, next on that thread, submits an envelope around it. */
+        @SuppressWarnings("ThreadLocalUsage")
+        final ThreadLocal<@Nullable WeakReference<PoolFuture<?>>> awaitingEnvelope = new ThreadLocal<>();
+
+        /** The supplier gives the name of the task that the calling thread is running, if it is a worker. */
+        public Shared(Framework framework, Supplier<@Nullable String> callingTask) {
+            this.framework = framework;
+            this.callingTask = callingTask;
+        }
+    }
+
+    private final Shared shared;
+    private final TaskClasses classes;
+    private final @Nullable TaskDecorator decorator;
+    private final @Nullable Supplier<Executor> context;
+
+    /** The context supplier captures the calling thread's context, as an executor that runs things inside it. */
+    public JobFactory(
+            Shared shared,
+            PoolCounters counters,
+            @Nullable TaskDecorator decorator,
+            @Nullable Supplier<Executor> context) {
+        this.shared = shared;
+        this.classes = new TaskClasses(counters, shared.framework, shared.callingTask);
+        this.decorator = decorator;
+        this.context = context;
+    }
+
+    /** Notes a future that a completion service has asked for. */
+    public <T> PoolFuture<T> expectEnvelope(PoolFuture<T> future) {
+        shared.awaitingEnvelope.set(new WeakReference<>(future));
+        return future;
+    }
+
+    /**
+     * Makes the job for a task, on the submitting thread.
+     *
+     * @param ranked whether the pool goes by the rank that a task gives itself
+     * @param tenantKey the MDC entry that names the tenant of a task that has none
+     */
+    public Job create(Runnable task, TaskOptions given, boolean ranked, @Nullable String tenantKey) {
+        TaskOptions options = withSubmittersContext(given, tenantKey);
+        TaskClasses.Info info = classes.get(task.getClass());
+        Job job = info.kind == TaskClasses.Kind.PLAIN && !info.prioritized
+                ? newJob(task, task, info, options, null)
+                : unwrap(task, info, options, ranked);
+        shared.agents.show(job);
+        return job;
+    }
+
+    private TaskOptions withSubmittersContext(TaskOptions given, @Nullable String tenantKey) {
+        TaskOptions options = context == null ? given : given.withContext(context.get());
+        String tenant = tenantKey == null || options.tenant() != null ? null : shared.framework.mdc(tenantKey);
+        return tenant == null || tenant.isEmpty() ? options : options.withTenant(TaskNames.printable(tenant));
+    }
+
+    /** Peels off what lies around the application's own code: a future of the pool's, a rank, an async stage. */
+    private Job unwrap(Runnable submitted, TaskClasses.Info outermost, TaskOptions given, boolean ranked) {
+        PoolFuture<?> own = ownFuture(submitted, outermost.kind);
+        Object work = own == null ? submitted : requireNonNullElse(own.source(), submitted);
+        TaskClasses.Info info = work == submitted ? outermost : classes.get(work.getClass());
+
+        TaskOptions options = given;
+        if (info.prioritized) {
+            Prioritized prioritized = (Prioritized) work;
+            options = ranked && options.rank() == null ? options.withRank(prioritized.priority()) : options;
+            work = prioritized.rankedTask();
+            info = classes.get(work.getClass());
+        }
+
+        TaskFuture future = null;
+        if (info.kind == TaskClasses.Kind.ASYNC_STAGE) {
+            AsyncStage stage = shared.stages.read(work);
+            future = stage == null ? new UnreachableFuture() : stage;
+            work = stage == null ? work : stage.function();
+            info = classes.get(work.getClass());
+        } else if (info.kind == TaskClasses.Kind.OWN_FUTURE) {
+            // One that has ended, or has a schedule elsewhere, is run like a plain task.
+            future = work == own || ((PoolFuture<?>) work).isDone() || work instanceof ScheduledTask
+                    ? null
+                    : (PoolFuture<?>) work;
+        } else if (info.kind != TaskClasses.Kind.PLAIN
+                && !(work instanceof ScheduledFuture && own instanceof ScheduledTask)) {
+            future = new ForeignFuture((Future<?>) work);
+        }
+        if (own == null) {
+            return newJob(submitted, work, info, options, future);
+        }
+        own.setInner(future);
+        return newJob(own, work, info, options, own);
+    }
+
+    private @Nullable PoolFuture<?> ownFuture(Runnable task, TaskClasses.Kind kind) {
+        if (kind == TaskClasses.Kind.OWN_FUTURE) {
+            PoolFuture<?> future = (PoolFuture<?>) task;
+            return future.isDone() || (future instanceof ScheduledTask && future.wasSubmitted()) ? null : future;
+        }
+        if (kind != TaskClasses.Kind.ENVELOPE) {
+            return null;
+        }
+        WeakReference<PoolFuture<?>> expected = shared.awaitingEnvelope.get();
+        shared.awaitingEnvelope.remove();
+        PoolFuture<?> future = expected == null ? null : expected.get();
+        if (future != null) {
+            future.setEnvelope((Future<?>) task);
+        }
+        return future;
+    }
+
+    private Job newJob(
+            Runnable task, Object work, TaskClasses.Info info, TaskOptions options, @Nullable TaskFuture future) {
+        NameCounters name = options.name() != null ? options.name() : classes.nameOf(work, info);
+        Runnable body = decorator == null ? task : requireNonNull(decorator.decorate(task), "it returned null");
+        return new Job(task, body, name, options, future);
+    }
+}

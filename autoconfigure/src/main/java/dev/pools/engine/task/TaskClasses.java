@@ -1,0 +1,97 @@
+package dev.pools.engine.task;
+
+import dev.pools.Prioritized;
+import dev.pools.engine.stats.NameCounters;
+import dev.pools.engine.stats.PoolCounters;
+import java.lang.invoke.SerializedLambda;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one pool knows of each class of task, worked out when it meets the first. That takes the place of a stack walk for
+ * the name, and of several {@code instanceof} tests, which are slow on Java 17 when they fail.
+ */
+final class TaskClasses extends ClassValue<TaskClasses.Info> {
+
+    enum Kind {
+        PLAIN,
+        /** One of the pool's own futures. */
+        OWN_FUTURE,
+        /** What a {@link CompletableFuture} submits. */
+        ASYNC_STAGE,
+        /** What an {@link ExecutorCompletionService} submits. */
+        ENVELOPE,
+        FOREIGN_FUTURE
+    }
+
+    /** One class of task. Its name is worked out only if a task needs it, so that wrappers use up none of the pool's. */
+    static final class Info {
+        final Kind kind;
+        final boolean prioritized;
+        final @Nullable Function<Object, @Nullable String> namer;
+
+        volatile @Nullable NameCounters name;
+
+        Info(Kind kind, boolean prioritized, @Nullable Function<Object, @Nullable String> namer) {
+            this.kind = kind;
+            this.prioritized = prioritized;
+            this.namer = namer;
+        }
+    }
+
+    private final PoolCounters counters;
+    private final Framework framework;
+    private final Supplier<@Nullable String> callingTask;
+
+    TaskClasses(PoolCounters counters, Framework framework, Supplier<@Nullable String> callingTask) {
+        this.counters = counters;
+        this.framework = framework;
+        this.callingTask = callingTask;
+    }
+
+    @Override
+    protected Info computeValue(Class<?> type) {
+        return new Info(
+                kindOf(type),
+                Prioritized.class.isAssignableFrom(type),
+                type == SerializedLambda.class ? TaskClasses::nameOfSerialized : framework.namerFor(type));
+    }
+
+    private static Kind kindOf(Class<?> type) {
+        if (PoolFuture.class.isAssignableFrom(type)) {
+            return Kind.OWN_FUTURE;
+        }
+        if (CompletableFuture.AsynchronousCompletionTask.class.isAssignableFrom(type)) {
+            return Kind.ASYNC_STAGE;
+        }
+        if (!Future.class.isAssignableFrom(type)) {
+            return Kind.PLAIN;
+        }
+        return type.getName().startsWith(ExecutorCompletionService.class.getName())
+                ? Kind.ENVELOPE
+                : Kind.FOREIGN_FUTURE;
+    }
+
+    /** A serializable lambda in an async stage is read in this form. */
+    private static String nameOfSerialized(Object function) {
+        SerializedLambda lambda = (SerializedLambda) function;
+        return TaskNames.of(lambda.getImplClass().replace('/', '.'), lambda.getImplMethodName());
+    }
+
+    NameCounters nameOf(Object task, Info info) {
+        String given = info.namer == null ? null : info.namer.apply(task);
+        if (given != null) {
+            return counters.named(given);
+        }
+        NameCounters name = info.name;
+        if (name == null) {
+            name = counters.named(TaskNames.of(task.getClass(), callingTask));
+            info.name = name;
+        }
+        return name;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.pools.spring.tasks;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pools.engine.task.TaskNames;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
+
+/**
+ * Tells the pools what Spring hides of an {@code @Async} call. Just outside Spring's interceptor it notes the method, since
+ * every call is submitted as the same lambda. Just inside it, on the worker and outside retries and transactions, it
+ * reports the exception of a {@code void} method, which Spring hands to its own handler. Having no order, this runs after
+ * the post-processor that adds that interceptor.
+ */
+public final class AsyncMethods implements BeanPostProcessor {
+
+    private final SpringTasks tasks;
+    private final Consumer<Throwable> reportFailure;
+
+    public AsyncMethods(SpringTasks tasks, Consumer<Throwable> reportFailure) {
+        this.tasks = tasks;
+        this.reportFailure = reportFailure;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String beanName) {
+        if (bean instanceof Advised proxy && !proxy.isFrozen()) {
+            Advisor[] advisors = proxy.getAdvisors();
+            for (int index = 0; index < advisors.length; index++) {
+                if (advisors[index] instanceof AsyncAnnotationAdvisor async) {
+                    MethodInterceptor watcher = this::watch;
+                    proxy.addAdvisor(index + 1, new DefaultPointcutAdvisor(async.getPointcut(), watcher));
+                    proxy.addAdvisor(
+                            index, new DefaultPointcutAdvisor(async.getPointcut(), naming(proxy.getTargetClass())));
+                    break;
+                }
+            }
+        }
+        return bean;
+    }
+
+    private MethodInterceptor naming(@Nullable Class<?> beanClass) {
+        Map<Method, String> names = new ConcurrentHashMap<>();
+        Function<Method, String> nameOf = method -> TaskNames.of(
+                requireNonNullElse(beanClass, method.getDeclaringClass()).getName(), method.getName());
+        return call -> {
+            String outer = tasks.asyncMethod.get();
+            tasks.asyncMethod.set(names.computeIfAbsent(call.getMethod(), nameOf));
+            try {
+                return call.proceed();
+            } finally {
+                tasks.asyncMethod.set(outer);
+            }
+        };
+    }
+
+    private @Nullable Object watch(MethodInvocation call) throws Throwable {
+        try {
+            return call.proceed();
+        } catch (Throwable failure) {
+            if (!Future.class.isAssignableFrom(call.getMethod().getReturnType())) {
+                reportFailure.accept(failure);
+            }
+            throw failure;
+        }
+    }
+}
