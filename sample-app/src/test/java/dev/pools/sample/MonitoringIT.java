@@ -103,6 +103,22 @@ class MonitoringIT {
     }
 
     @Test
+    void theDetailShowsTheWorkByName() {
+        eventually(() -> {
+            Map<String, Map<String, Double>> results =
+                    detail("orders").with("instance", address(overloaded)).results();
+
+            Map<String, Double> workers = results.get("timeseries/Workers held, by task/A");
+            assertThat(workers.keySet()).anyMatch(task -> task.startsWith("OrderService."));
+            assertThat(sum(workers)).as("of its 4 workers").isBetween(3.0, 4.5);
+            assertThat(sum(results.get("timeseries/Failed and lost, by task/B")))
+                    .isPositive();
+            assertThat(results.get("timeseries/Mean run time, by task/A").keySet())
+                    .isSubsetOf(workers.keySet());
+        });
+    }
+
+    @Test
     void choosingAnInstanceLeavesOutTheOther() {
         eventually(() -> {
             Map<String, Map<String, Double>> results =
@@ -187,6 +203,10 @@ class MonitoringIT {
         return Dashboard.open("pools-detail", prometheus)
                 .with("application", "pools-sample")
                 .with("pool", pool);
+    }
+
+    private static double sum(Map<String, Double> series) {
+        return series.values().stream().mapToDouble(Double::doubleValue).sum();
     }
 
     private static String address(SampleProcess sample) {
