@@ -59,6 +59,10 @@ final class Diagnosis {
     synchronized void evaluate(PoolSnapshot latest, List<PoolSnapshot> all) {
         observations.advance(latest, all);
         Evidence evidence = new Evidence(latest, observations, stacks);
+        if (evidence.trend.isOverloaded() && !evidence.trend.overloadJustBegan()) {
+            // Pools often fall behind together and take turns for stacks, so ask before a finding needs them.
+            evidence.waits();
+        }
         Symptoms symptoms = new Symptoms(evidence, open.keySet());
         for (Kind kind : Kind.values()) {
             Symptom symptom = symptoms.of(kind);

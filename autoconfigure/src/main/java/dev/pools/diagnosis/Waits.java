@@ -111,7 +111,11 @@ record Waits(List<Place> places) {
             return Activity.CONNECTION_POOL;
         }
         // Only what the application calls itself: a library may use any of these to wait for a reply.
-        List<StackTraceElement> called = above.subList(Math.max(0, above.size() - 1), above.size());
+        List<StackTraceElement> called = above.stream()
+                .filter(frame -> !frame.getClassName().contains("$$Lambda"))
+                .reduce((inner, outer) -> outer)
+                .stream()
+                .toList();
         if (hasAny(called, List.of("java.util.concurrent.Semaphore"))) {
             return Activity.SEMAPHORE;
         }
