@@ -59,7 +59,7 @@ final class Diagnosis {
     synchronized void evaluate(PoolSnapshot latest, List<PoolSnapshot> all) {
         observations.advance(latest, all);
         Evidence evidence = new Evidence(latest, observations, stacks);
-        if (evidence.trend.isOverloaded() && !evidence.trend.overloadJustBegan()) {
+        if (evidence.trend.isOverloaded() && evidence.trend.overloadedFor() > 0) {
             // Pools often fall behind together and take turns for stacks, so ask before a finding needs them.
             evidence.waits();
         }

@@ -136,7 +136,7 @@ final class Symptoms {
         }
         String tasks = count(recent.lost(), "task");
         String span = " in the last " + time(recent.seconds());
-        String loss = evidence.deadline().isZero() || Objects.equals(stats.queueRemaining(), 0)
+        String loss = evidence.deadline().isZero() || trend.queueIsNearlyFull(pool)
                 ? tasks + " did not run" + span
                 : "The pool shed " + tasks + span + " to keep its deadline of " + time(evidence.deadline());
         return new Symptom(loss + how + load() + ".", cause());

@@ -228,7 +228,7 @@ final class Trend {
         return backlog(pool) >= recent().finishedPerSecond() * seconds(thresholds.maxWait());
     }
 
-    private boolean queueIsNearlyFull(PoolSnapshot pool) {
+    boolean queueIsNearlyFull(PoolSnapshot pool) {
         Integer free = pool.stats().queueRemaining();
         return free != null
                 && backlog(pool)
