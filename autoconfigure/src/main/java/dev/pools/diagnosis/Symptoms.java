@@ -21,7 +21,6 @@ import dev.pools.history.Counts;
 import dev.pools.history.Work;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;

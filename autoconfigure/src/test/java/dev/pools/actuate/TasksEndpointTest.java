@@ -1,20 +1,13 @@
 package dev.pools.actuate;
 
-import dev.pools.Pool;
-import dev.pools.PoolRegistry;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
-
 import static org.assertj.core.api.Assertions.assertThatException;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pools.Pool;
+import dev.pools.PoolRegistry;
 import dev.pools.control.TestApplications;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
@@ -22,6 +15,11 @@ import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.IOException;
 import java.net.URI;
 import java.security.Principal;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -60,7 +58,9 @@ class TasksEndpointTest {
             }
 
             JsonNode tasks = await().atMost(Duration.ofMinutes(1))
-                    .until(() -> get(context, "tasks"), reply -> reply.at("/byTenant/0/share").doubleValue() > 0.9);
+                    .until(
+                            () -> get(context, "tasks"),
+                            reply -> reply.at("/byTenant/0/share").doubleValue() > 0.9);
             JsonNode worker = get(context, "threads").at("/threads/0");
             release.countDown();
 
@@ -76,7 +76,9 @@ class TasksEndpointTest {
             assertThat(worker.get("task").textValue()).isEqualTo("Reports.render");
             assertThat(worker.get("applicationFrames"))
                     .singleElement()
-                    .satisfies(index -> assertThat(worker.get("stack").get(index.intValue()).textValue()).contains("TasksEndpointTest"));
+                    .satisfies(index -> assertThat(
+                                    worker.get("stack").get(index.intValue()).textValue())
+                            .contains("TasksEndpointTest"));
         }
     }
 
@@ -87,8 +89,12 @@ class TasksEndpointTest {
                 "management.endpoint.pools.show-values=" + showValues, "management.endpoint.pools.roles=ONCALL")) {
             failOnce(context);
 
-            assertThat(get(context, "tasks?role=ONCALL").at("/failures/0/message").textValue()).contains("secret");
-            assertThat(get(context, "tasks?role=GUEST").toString().contains("secret")).isEqualTo(toAnyone);
+            assertThat(get(context, "tasks?role=ONCALL")
+                            .at("/failures/0/message")
+                            .textValue())
+                    .contains("secret");
+            assertThat(get(context, "tasks?role=GUEST").toString().contains("secret"))
+                    .isEqualTo(toAnyone);
         }
     }
 
@@ -109,6 +115,9 @@ class TasksEndpointTest {
 
     private static JsonNode get(ConfigurableApplicationContext context, String path) throws IOException {
         String port = context.getEnvironment().getProperty("local.server.port");
-        return new ObjectMapper().readTree(URI.create("http://127.0.0.1:" + port + "/actuator/pools/orders/" + path).toURL().openStream());
+        return new ObjectMapper()
+                .readTree(URI.create("http://127.0.0.1:" + port + "/actuator/pools/orders/" + path)
+                        .toURL()
+                        .openStream());
     }
 }

@@ -1,35 +1,32 @@
 package dev.pools.diagnosis;
 
-import java.util.stream.Stream;
-
-
-import dev.pools.Finding;
-import dev.pools.Finding.Kind;
-import dev.pools.Finding.Cause;
-import dev.pools.PoolRegistry;
-import dev.pools.PoolSettings;
-import dev.pools.Setting;
-import dev.pools.history.History;
-import java.util.List;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AfterEach;
 import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-
+import dev.pools.Finding;
+import dev.pools.Finding.Cause;
+import dev.pools.Finding.Kind;
+import dev.pools.PoolRegistry;
+import dev.pools.PoolSettings;
+import dev.pools.Setting;
 import dev.pools.control.TestApplications;
+import dev.pools.history.History;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 /** Each cause on real threads, under calls that do not wait for each other. The window is short, to keep it quick. */
@@ -57,17 +54,23 @@ class RealCausesTest {
 
     @Test
     void poolsWithTheSameBacklogGetDifferentCauses() {
-        List<String> pools = List.of("small", "slow", "full", "hogged", "failing", "shedding", "late", "bursting", "healthy");
+        List<String> pools =
+                List.of("small", "slow", "full", "hogged", "failing", "shedding", "late", "bursting", "healthy");
         application
-                .withPropertyValues(pools.stream().map(pool -> "pools." + pool + ".type=fixed").toArray(String[]::new))
+                .withPropertyValues(pools.stream()
+                        .map(pool -> "pools." + pool + ".type=fixed")
+                        .toArray(String[]::new))
                 .withPropertyValues("pools.shedding.deadline=500ms", "pools.late.deadline=500ms")
                 .run(context -> {
                     registry = context.getBean(PoolRegistry.class);
-                    pools.stream().filter(not("full"::equals)).forEach(pool -> call(pool, "Orders.place", 40, () -> sleep(50)));
+                    pools.stream()
+                            .filter(not("full"::equals))
+                            .forEach(pool -> call(pool, "Orders.place", 40, () -> sleep(50)));
                     call("slow", "Reports.render", 20, () -> sleep(slowMillis));
                     call("late", "Reports.render", 20, () -> sleep(slowMillis));
                     call("full", "Stock.reserve", 40, this::withAPermit);
-                    await().atMost(PATIENCE).until(() -> registry.pool("slow").stats().completedTaskCount() > 60 * 7);
+                    await().atMost(PATIENCE)
+                            .until(() -> registry.pool("slow").stats().completedTaskCount() > 60 * 7);
 
                     call("small", "Orders.place", 300, () -> sleep(50));
                     call("shedding", "Orders.place", 300, () -> sleep(50));
@@ -79,17 +82,23 @@ class RealCausesTest {
                         registry.pool("bursting").submit(() -> sleep(50));
                     }
 
-                    assertThat(awaitCause("small", Cause.TOO_SMALL).cure().get(Setting.CORE_SIZE)).isGreaterThan(2 * THREADS);
+                    assertThat(awaitCause("small", Cause.TOO_SMALL).cure().get(Setting.CORE_SIZE))
+                            .isGreaterThan(2 * THREADS);
                     awaitCause("slow", Cause.SLOW_DOWNSTREAM, "'Reports.render' holds", "wait in RealCausesTest.sleep");
-                    awaitCause("full", Cause.FULL_DOWNSTREAM, "wait for a permit of a semaphore in RealCausesTest.withAPermit");
+                    awaitCause(
+                            "full",
+                            Cause.FULL_DOWNSTREAM,
+                            "wait for a permit of a semaphore in RealCausesTest.withAPermit");
                     Finding hog = awaitCause("hogged", Cause.HOG);
                     assertThat(hog.taskName()).isEqualTo("Exports.write");
                     assertThat(hog.cure()).isEqualTo(PoolSettings.of(Setting.FAIR, true));
                     assertThat(awaitCause("failing", Cause.FAILING_TASK).advice())
                             .startsWith("'Mail.send' fails with java.lang.NumberFormatException in RealCausesTest")
                             .doesNotContain("secret");
-                    assertThat(awaitCause("shedding", Cause.TOO_SMALL).message()).contains("to keep its deadline of 500 ms");
-                    assertThat(awaitCause("late", Cause.SLOW_DOWNSTREAM).taskName()).isEqualTo("Reports.render");
+                    assertThat(awaitCause("shedding", Cause.TOO_SMALL).message())
+                            .contains("to keep its deadline of 500 ms");
+                    assertThat(awaitCause("late", Cause.SLOW_DOWNSTREAM).taskName())
+                            .isEqualTo("Reports.render");
                     History history = context.getBean(History.class);
                     assertThat(history.of("bursting").incidents()).isEmpty();
                     assertThat(history.of("healthy").incidents()).isEmpty();
@@ -124,31 +133,67 @@ class RealCausesTest {
         List<String> deadlocked = List.of("get", "join", "invoke-all", "left", "right");
         application
                 .withPropertyValues("pools.defaults.core-size=2", "pools.remote.type=fixed")
-                .withPropertyValues(deadlocked.stream().map(pool -> "pools." + pool + ".type=fixed").toArray(String[]::new))
+                .withPropertyValues(deadlocked.stream()
+                        .map(pool -> "pools." + pool + ".type=fixed")
+                        .toArray(String[]::new))
                 .run(context -> {
                     registry = context.getBean(PoolRegistry.class);
                     CountDownLatch allStarted = new CountDownLatch(2 * 6);
                     CompletableFuture<String> reply = new CompletableFuture<>();
-                    parents("get", allStarted, () -> registry.pool("get").named("Child").submit(() -> 1).get());
-                    parents("join", allStarted, () -> CompletableFuture.supplyAsync(() -> 1, registry.pool("join").named("Child")).join());
-                    parents("invoke-all", allStarted, () -> registry.pool("invoke-all").invokeAll(List.<Callable<Integer>>of(() -> 1, () -> 2)));
-                    parents("left", allStarted, () -> registry.pool("right").named("Child").submit(() -> 1).get());
-                    parents("right", allStarted, () -> registry.pool("left").named("Child").submit(() -> 1).get());
+                    parents(
+                            "get",
+                            allStarted,
+                            () -> registry.pool("get")
+                                    .named("Child")
+                                    .submit(() -> 1)
+                                    .get());
+                    parents(
+                            "join",
+                            allStarted,
+                            () -> CompletableFuture.supplyAsync(
+                                            () -> 1, registry.pool("join").named("Child"))
+                                    .join());
+                    parents(
+                            "invoke-all",
+                            allStarted,
+                            () -> registry.pool("invoke-all").invokeAll(List.<Callable<Integer>>of(() -> 1, () -> 2)));
+                    parents(
+                            "left",
+                            allStarted,
+                            () -> registry.pool("right")
+                                    .named("Child")
+                                    .submit(() -> 1)
+                                    .get());
+                    parents(
+                            "right",
+                            allStarted,
+                            () -> registry.pool("left")
+                                    .named("Child")
+                                    .submit(() -> 1)
+                                    .get());
                     parents("remote", allStarted, reply::get);
 
-                    deadlocked.forEach(pool -> assertThat(awaitCause(pool, Cause.DEADLOCK).taskName()).isEqualTo("Parent"));
+                    deadlocked.forEach(
+                            pool -> assertThat(awaitCause(pool, Cause.DEADLOCK).taskName())
+                                    .isEqualTo("Parent"));
                     assertThat(registry.findings("get").get(0).message())
-                            .isEqualTo("All 2 busy workers, in 'Parent', wait for 'Child', which is queued in this same pool.");
+                            .isEqualTo(
+                                    "All 2 busy workers, in 'Parent', wait for 'Child', which is queued in this same pool.");
                     assertThat(registry.findings("left").get(0).message()).contains("the workers of 'right' wait too");
                     awaitCause("remote", Cause.UNKNOWN, "wait for a future");
-                    assertThat(registry.findings("remote")).extracting(Finding::kind).doesNotContain(Kind.DEADLOCKED);
+                    assertThat(registry.findings("remote"))
+                            .extracting(Finding::kind)
+                            .doesNotContain(Kind.DEADLOCKED);
 
                     reply.complete("done");
                     Map<String, PoolSettings> cures = new HashMap<>();
-                    deadlocked.forEach(pool -> cures.put(pool, awaitCause(pool, Cause.DEADLOCK).cure()));
+                    deadlocked.forEach(pool ->
+                            cures.put(pool, awaitCause(pool, Cause.DEADLOCK).cure()));
                     cures.forEach(registry::change);
                     await().atMost(PATIENCE)
-                            .until(() -> deadlocked.stream().allMatch(pool -> registry.pool(pool).stats().activeCount() == 0));
+                            .until(() -> deadlocked.stream()
+                                    .allMatch(
+                                            pool -> registry.pool(pool).stats().activeCount() == 0));
                 });
     }
 
@@ -190,7 +235,11 @@ class RealCausesTest {
 
     private Finding awaitCause(String pool, Cause cause, String... words) {
         return await().atMost(PATIENCE)
-                .until(() -> registry.findings(pool), findings -> !findings.isEmpty() && findings.get(0).cause() == cause && Stream.of(words).allMatch(findings.get(0).advice()::contains))
+                .until(
+                        () -> registry.findings(pool),
+                        findings -> !findings.isEmpty()
+                                && findings.get(0).cause() == cause
+                                && Stream.of(words).allMatch(findings.get(0).advice()::contains))
                 .get(0);
     }
 }

@@ -107,7 +107,7 @@ class RealPoolFindingsTest {
                 pool(context, "orders").submit(() -> Integer.parseInt("five"));
             }
 
-            assertThat(awaitOpened(context, "orders", FAILING).message()).contains("5 tasks failed");
+            assertThat(awaitOpened(context, "orders", FAILING).advice()).contains("fails with java.lang.NumberFormatException");
         });
     }
 
@@ -123,6 +123,8 @@ class RealPoolFindingsTest {
                             .until(() -> pool(context, "orders").stats().activeCount() == 1);
                     for (int i = 0; i < 9; i++) {
                         timers.schedule(() -> {}, 1, TimeUnit.HOURS);
+                    }
+                    for (int i = 0; i < 4; i++) {
                         pool(context, "orders").ordered("key").submit(() -> {});
                     }
                     // Once a real backlog that began later has been found, these have had their chance.
