@@ -107,7 +107,8 @@ class RealPoolFindingsTest {
                 pool(context, "orders").submit(() -> Integer.parseInt("five"));
             }
 
-            assertThat(awaitOpened(context, "orders", FAILING).advice()).contains("fails with java.lang.NumberFormatException");
+            assertThat(awaitOpened(context, "orders", FAILING).advice())
+                    .contains("fails with java.lang.NumberFormatException");
         });
     }
 

@@ -20,7 +20,8 @@ class HogIT {
                             () -> sample.get(ORDERS).at("/findings/0"),
                             first -> first.path("cause").asString("").equals("hog"));
             assertThat(finding.get("tenant").asString()).isEqualTo("bikes");
-            assertThat(sample.get(ORDERS + "/tasks").at("/byTenant/0/name").asString()).isEqualTo("bikes");
+            assertThat(sample.get(ORDERS + "/tasks").at("/byTenant/0/name").asString())
+                    .isEqualTo("bikes");
             await().atMost(PATIENCE).until(() -> queuedByOthers(sample) > 30);
 
             sample.post(ORDERS, finding.get("cure").toString());
