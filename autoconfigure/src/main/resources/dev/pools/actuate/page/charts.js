@@ -1,12 +1,12 @@
-// The selected pool's last minutes. Each chart leads with its present figure, which also serves those who cannot see it.
+// The selected pool's past. Each chart leads with its present figure, which also serves those who cannot see it.
 
 import { byId, element, setChildren, setText } from "./dom.js";
-import { compact, count, rate, seconds, time } from "./format.js";
-import { WINDOW_SECONDS } from "./samples.js";
+import { count, epochSeconds, rate, seconds } from "./format.js";
+import { createPlot } from "./plot.js";
 
-const HEIGHT = 112;
 const MIN_WINDOW_SECONDS = 60;
-const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
+const DEFAULT_SPAN_SECONDS = 600;
+const GAP_SECONDS = 0.5;
 
 const OUTCOMES = [
   { key: "succeeded", color: "green", area: true },
@@ -16,8 +16,6 @@ const OUTCOMES = [
   { key: "discarded", color: "pink" },
   { key: "expired", color: "violet" },
   { key: "caller-ran", color: "blue" },
-  { key: "cancelled", color: "quiet" },
-  { key: "abandoned", color: "text" },
 ].map((series) => ({ ...series, hideZero: !series.area }));
 
 // A limit is drawn once the pool comes near it, but does not stretch the scale.
@@ -28,8 +26,8 @@ const CHARTS = [
     figure: (now) => [count(now.busy), `busy of ${count(now.started)} started`],
     series: [
       { key: "busy", color: "blue", area: true },
-      { key: "started", color: "teal", stepped: true },
-      { key: "max", color: "quiet", stepped: true, limit: true },
+      { key: "started", color: "teal" },
+      { key: "max", color: "quiet", limit: true },
     ],
   },
   {
@@ -38,7 +36,7 @@ const CHARTS = [
     figure: (now) => [count(now.queued), now.capacity === undefined ? "queued, with no bound" : "queued"],
     series: [
       { key: "queued", color: "violet", area: true },
-      { key: "capacity", color: "quiet", stepped: true, limit: true },
+      { key: "capacity", color: "quiet", limit: true },
     ],
   },
   {
@@ -55,7 +53,7 @@ const CHARTS = [
     needs: (pool) => pool.waitTime,
     figure: (now) => [
       seconds(now.wait),
-      now.wait === null ? "no task has just started" : "mean, of tasks just started",
+      now.wait === undefined ? "no task has just started" : "mean, of tasks just started",
     ],
     series: [
       { key: "wait", label: "mean", color: "violet", area: true },
@@ -66,7 +64,7 @@ const CHARTS = [
     title: "Run time",
     format: seconds,
     needs: (pool) => pool.runTime,
-    figure: (now) => [seconds(now.run), now.run === null ? "no task has just ended" : "mean, of tasks just ended"],
+    figure: (now) => [seconds(now.run), now.run === undefined ? "no task has just ended" : "mean, of tasks just ended"],
     series: [
       { key: "run", label: "mean", color: "blue", area: true },
       { key: "oldestRunning", label: "oldest running", color: "edge" },
@@ -74,16 +72,52 @@ const CHARTS = [
   },
 ];
 
-const style = getComputedStyle(document.documentElement);
-const color = (name) => style.getPropertyValue(`--${name}`).trim();
-
-let shown = { samples: [], changeTimes: [] };
+const spans = [...byId("spans").querySelectorAll("input")];
 const charts = CHARTS.map(chart);
 
-/** Draws a pool's samples, with a line at each of the times when someone changed it. */
-export function showCharts(pool, samples, changeTimes) {
-  shown = { samples, changeTimes };
-  charts.forEach((update) => update(pool));
+let shown;
+let chosenSpan;
+
+export function showCharts(view) {
+  shown = view;
+  const { pool, brief, past, history } = view;
+  const to = Math.max(epochSeconds(view.now), past.samples.at(-1)?.time ?? 0);
+  const span = chosenSpan ?? spanToShow(past.incidents[0], to);
+  for (const input of spans) input.checked = Number(input.value) === span;
+
+  const all = points(past.samples, to - span, brief.now.capacity);
+  const from = Math.max(to - span, Math.min(all[0]?.time ?? to, to - MIN_WINDOW_SECONDS));
+  const marks = {
+    incidents: past.incidents.map(({ start, end }) => [epochSeconds(start), end ? epochSeconds(end) : to]),
+    changes: history.filter(({ source }) => source !== "adaptive").map(({ time }) => epochSeconds(time)),
+    restarts: past.starts.slice(1).map(epochSeconds),
+  };
+  for (const [kind, times] of Object.entries(marks)) {
+    byId(`${kind}-key`).hidden = !times.flat().some((time) => time >= from);
+  }
+  const latest = { ...past.samples.at(-1), ...brief.now };
+  charts.forEach((update) => update(pool, latest, { points: all, from, to, marks }));
+}
+
+/** Until someone chooses a span, it is the shortest that holds the latest incident. */
+function spanToShow(incident, now) {
+  const age = incident ? now - epochSeconds(incident.start) : Infinity;
+  return spans.map((input) => Number(input.value)).find((span) => span > age) ?? DEFAULT_SPAN_SECONDS;
+}
+
+/** Gives each sample a point near each end of the stretch that it covers, and an empty one to time that none covers. */
+function points(samples, from, capacity) {
+  const result = [];
+  let covered;
+  for (const sample of samples) {
+    const start = Math.max(sample.time - sample.seconds, covered ?? from);
+    if (sample.time <= start) continue;
+    if (start - covered > GAP_SECONDS) result.push({ time: covered });
+    const margin = Math.min(1, sample.time - start) / 3;
+    result.push({ ...sample, capacity, time: start + margin }, { ...sample, capacity, time: sample.time - margin });
+    covered = sample.time;
+  }
+  return result;
 }
 
 function chart(spec) {
@@ -99,31 +133,28 @@ function chart(spec) {
   );
   byId("charts").insertBefore(card, byId("advice"));
 
-  const describe = (plot) => {
-    const at = shown.samples[plot.cursor.idx] ?? shown.samples.at(-1);
-    const entries = spec.series.filter((_, i) => plot.data[i + 1]?.some((value) => value !== null));
+  let drawn = { points: [], series: [] };
+  const describe = (index) => {
+    const at = drawn.points[index] ?? drawn.latest;
     setChildren(
       legend,
-      entries.map((series) => legendEntry(series, spec.format(at[series.key]))),
+      drawn.series.map((series) => legendEntry(series, spec.format(at[series.key]))),
     );
   };
-  const plot = new uPlot(options(spec, describe), [], holder);
-  new ResizeObserver(() => plot.setSize({ width: holder.clientWidth, height: HEIGHT })).observe(holder);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => plot.redraw());
+  const draw = createPlot(holder, spec.series, spec.format === seconds, describe);
 
-  return (pool) => {
+  return (pool, latest, { points, ...frame }) => {
     card.hidden = spec.needs !== undefined && spec.needs(pool) === undefined;
-    const [main, rest] = spec.figure(shown.samples.at(-1), pool);
+    const [main, rest] = spec.figure(latest, pool);
     setText(figure, main);
     setText(caption, rest);
-    plot.setData([shown.samples.map((sample) => sample.time), ...spec.series.map(values)]);
-    describe(plot);
+    const series = spec.series.filter(({ key, hideZero }) =>
+      points.some((at) => (hideZero ? at[key] > 0 : at[key] >= 0)),
+    );
+    drawn = { points, series, latest };
+    const values = (one) => points.map((point) => (series.includes(one) ? (point[one.key] ?? null) : null));
+    draw([points.map((point) => point.time), ...spec.series.map(values)], frame);
   };
-}
-
-function values({ key, hideZero }) {
-  const all = shown.samples.map((sample) => sample[key] ?? null);
-  return hideZero && !all.some(Boolean) ? all.fill(null) : all;
 }
 
 function legendEntry(series, value) {
@@ -132,69 +163,8 @@ function legendEntry(series, value) {
   return entry;
 }
 
-function options(spec, describe) {
-  const axis = { stroke: () => color("quiet"), font: "11px system-ui, sans-serif", ticks: { show: false }, gap: 4 };
-  const isTime = spec.format === seconds;
-  return {
-    width: 0,
-    height: HEIGHT,
-    padding: [8, 6, 0, 0],
-    legend: { show: false },
-    cursor: { y: false, drag: { x: false }, points: { show: false }, sync: { key: "pool" } },
-    scales: {
-      x: {
-        range: (_, first, last) => [Math.max(last - WINDOW_SECONDS, Math.min(first, last - MIN_WINDOW_SECONDS)), last],
-      },
-      y: { range: (_, __, highest) => [0, Math.max(highest * 1.15, isTime ? 1e-3 : 2)] },
-    },
-    axes: [
-      {
-        ...axis,
-        size: 20,
-        space: 80,
-        grid: { show: false },
-        values: timeLabels,
-      },
-      {
-        ...axis,
-        size: isTime ? 52 : 36,
-        space: 24,
-        grid: { stroke: () => color("line"), width: 1 },
-        values: (_, ticks) => ticks.map(isTime ? seconds : compact),
-        ...(!isTime && { incrs: WHOLE_STEPS }),
-      },
-    ],
-    series: [{}, ...spec.series.map(line)],
-    hooks: { draw: [markChanges], setCursor: [describe] },
-  };
-}
-
-// A label too near the right edge would be cut off.
-function timeLabels(plot, ticks) {
-  const { min, max } = plot.scales.x;
-  return ticks.map((tick) => (max - tick < (max - min) * 0.08 ? "" : time(tick * 1000)));
-}
-
-function line(series) {
-  return {
-    stroke: () => color(series.color),
-    width: series.area || series.hideZero ? 2 : 1,
-    points: { show: false },
-    spanGaps: true,
-    auto: !series.limit,
-    ...(series.area && { fill: () => `${color(series.color)}22` }),
-    ...(series.limit && { dash: [4, 4] }),
-    ...(series.stepped && { paths: uPlot.paths.stepped({ align: 1 }) }),
-  };
-}
-
-function markChanges(plot) {
-  const { ctx, bbox } = plot;
-  ctx.save();
-  ctx.fillStyle = color("edge");
-  for (const at of shown.changeTimes) {
-    const x = Math.round(plot.valToPos(at, "x", true));
-    if (x >= bbox.left && x <= bbox.left + bbox.width) ctx.fillRect(x, bbox.top, devicePixelRatio, bbox.height);
-  }
-  ctx.restore();
-}
+byId("spans").addEventListener("click", ({ target }) => {
+  if (!spans.includes(target)) return;
+  chosenSpan = Number(target.value);
+  showCharts(shown);
+});

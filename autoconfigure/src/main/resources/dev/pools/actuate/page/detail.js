@@ -1,22 +1,33 @@
 // Everything about the selected pool.
 
 import { showCharts } from "./charts.js";
-import { badge, byId, setChildren, setText } from "./dom.js";
-import { findingCard } from "./findings.js";
-import { propose, showForm } from "./form.js";
-import { plural } from "./format.js";
-import { samplesOf } from "./samples.js";
-import { showTabs } from "./tabs.js";
+import { badge, byId, element, setChildren, setText } from "./dom.js";
+import { showFindings } from "./findings.js";
+import { showForm } from "./form.js";
+import { count, plural, time } from "./format.js";
+import { showIncidents } from "./incidents.js";
+import { showHistory, showSettings } from "./settings.js";
+import { showThreads } from "./threads.js";
+import { LOSSES, lost } from "./trouble.js";
+import { showWork } from "./work.js";
 
-export function showDetail(pool, history, writable) {
+/**
+ * `view` has the `pool`, its `brief` entry in the overview, its `history` and its `past`; the application's `now`,
+ * `startedAt` and `writable`; and `readAt`, when the page asked for them.
+ */
+export function showDetail(view) {
+  const { pool, brief, history, past, now, startedAt, writable } = view;
   setText(byId("name"), pool.name);
   setChildren(byId("traits"), traits(pool));
-  setChildren(byId("findings"), pool.findings.map(findingCard));
-  const changeTimes = history.filter(({ source }) => source !== "adaptive").map(({ time }) => Date.parse(time) / 1000);
-  showCharts(pool, samplesOf(pool.name), changeTimes);
-  showAdvice(pool, writable);
-  showForm(pool, writable);
-  showTabs(pool, history);
+  setChildren(byId("totals"), totals(brief.totals, startedAt, past.starts.length > 1));
+  showFindings(pool, writable);
+  showIncidents(past.incidents, now);
+  showCharts(view);
+  showForm(view);
+  showWork(pool);
+  showThreads(pool);
+  showHistory(history);
+  showSettings(pool);
 }
 
 function traits({ origin, settings, overrides, awaitingRestart, findings }) {
@@ -33,13 +44,18 @@ function traits({ origin, settings, overrides, awaitingRestart, findings }) {
   ];
 }
 
-function showAdvice({ sizeAdvice: advice, settings }, writable) {
-  byId("advice").hidden = !advice;
-  if (!advice) return;
-  const size = advice.recommendedSize;
-  setText(byId("advice-size"), size ? plural(size, "thread") : "None yet");
-  setText(byId("advice-reasoning"), advice.reasoning);
-  const button = byId("use-advice");
-  button.hidden = !writable || !size || size === settings.coreSize || settings.adaptive || settings.type === "single";
-  button.onclick = () => propose(size);
+function totals(outcomes, startedAt, restarted) {
+  if (Object.keys(outcomes).length === 0) return [];
+  const counted = (names) =>
+    names.filter((name) => outcomes[name] > 0).map((name) => `${count(outcomes[name])} ${name}`);
+  const others = counted(Object.keys(outcomes).filter((name) => !LOSSES.includes(name)));
+  const losses =
+    lost(outcomes) > 0
+      ? element("b.loss", `${plural(lost(outcomes), "task")} lost (${counted(LOSSES).join(", ")})`)
+      : "rejected" in outcomes && element("span", "no task lost");
+  return [
+    element("span", `Since the ${restarted ? "restart" : "start"} at ${time(startedAt)}: `),
+    losses,
+    element("span", losses ? others.map((text) => `, ${text}`) : others.join(", ") || "no task completed"),
+  ];
 }

@@ -1,100 +1,149 @@
 // Changes the selected pool. A field follows the pool until it is edited, and only edited fields are sent.
 
 import * as api from "./api.js";
-import { byId, element, setText } from "./dom.js";
-import { changes, value } from "./format.js";
+import { canChange } from "./changeable.js";
+import { byId, element, reveal, setChildren, setText } from "./dom.js";
+import { between, dashed, epochSeconds, plainCount, time, value } from "./format.js";
+import { dismissReceipt, hint, isSending, send, showReceipt } from "./receipt.js";
+
+const PROPOSED_TTL = "30m";
 
 const form = byId("change");
-const result = byId("result");
-const { ttl, reason, coreSize, maxSize } = form.elements;
-const fields = [...form.querySelectorAll("[name]")].filter((field) => field !== ttl && field !== reason);
+const { ttl, reason } = form.elements;
+const fields = [...form.querySelectorAll("[name]")];
+const settingFields = fields.filter((field) => field !== ttl && field !== reason);
 
-const isEdited = (field) => field.classList.contains("edited");
+/** For each pool, the text of its edited fields. */
+const drafts = new Map();
 
-let pool;
-let sending = false;
+let shown;
 
-export function showForm(current, writable) {
-  if (current.name !== pool?.name) {
-    clear();
-    result.replaceChildren();
-  }
-  pool = current;
+const draft = () => drafts.get(shown.pool.name) ?? {};
+const editedSettings = () => settingFields.filter((field) => !field.disabled && field.name in draft());
+const textToSend = (field) => (field.inputMode === "numeric" ? plainCount(field.value.trim()) : field.value);
+
+export function showForm(view) {
+  shown = view;
+  const { pool, writable, now } = view;
   setText(byId("change-title"), `Change ${pool.name}`);
   form.hidden = !writable;
   byId("read-only").hidden = writable;
-  byId("reset-overrides").hidden = Object.keys(pool.overrides).length === 0;
-  for (const field of fields) {
-    field.disabled = field.parentElement.hidden = !(field.name in pool.settings);
-    const text = value(pool.settings[field.name]);
-    if (!field.disabled && !isEdited(field) && field.value !== text) field.value = text;
-  }
-}
-
-/** Fills in a size for the operator to confirm. */
-export function propose(size) {
-  edit(coreSize, size);
-  if (pool.settings.maxSize < size || pool.settings.type === "fixed") edit(maxSize, size);
-  coreSize.focus();
-}
-
-function edit(field, text) {
-  field.value = text;
-  field.classList.add("edited");
-}
-
-function clear() {
-  fields.forEach((field) => field.classList.remove("edited"));
-  ttl.value = reason.value = "";
-}
-
-async function send(request) {
-  if (sending) return;
-  sending = true;
-  const { name } = pool;
-  try {
-    const reply = await request(name);
-    if (name !== pool.name) return;
-    clear();
-    showForm(reply, true);
-    result.replaceChildren(receipt(reply));
-  } catch (error) {
-    result.replaceChildren(
-      element("div.notice.critical", element("h3", `Could not change ${name}`), element("p", error.message)),
-    );
-  } finally {
-    sending = false;
-    result.scrollIntoView({ block: "nearest" });
-  }
-}
-
-function receipt({ changed, notes, properties = {} }) {
-  const lines = Object.entries(properties).map(([key, setting]) => `${key}=${value(setting)}`);
-  return element(
-    "div.notice.good",
-    element("h3", changes(changed) || "Nothing differed"),
-    notes.map((note) => element("p", note)),
-    lines.length > 0 && element("pre", lines.join("\n")),
+  const overrides = Object.entries(pool.overrides);
+  setChildren(
+    byId("overrides"),
+    overrides.map(([key, override]) => overrideLine(key, override, now)),
   );
+  byId("reset-overrides").hidden = overrides.length === 0;
+  for (const field of settingFields) {
+    field.disabled = field.parentElement.hidden = !canChange(pool, field.name);
+    fill(field, field.name in pool.settings ? value(field.name, pool.settings[field.name]) : "");
+  }
+  byId("more").hidden = !byId("more").querySelector("[name]:enabled");
+  showUndoTime();
+  fill(reason, "");
+  reason.placeholder = editedOverrides().find((override) => override.reason)?.reason ?? "";
+  showReceipt(view, () => {
+    drafts.delete(pool.name);
+    showForm(view);
+  });
+  const pending = editedSettings().map((field) => `${dashed(field.name)}: ${textToSend(field)}`);
+  setText(byId("pending"), pending.length > 0 ? `To apply: ${pending.join(", ")}` : "");
+  for (const button of form.querySelectorAll("button")) button.ariaDisabled = String(isSending(pool.name));
+  setText(byId("apply"), isSending(pool.name) ? "Applying…" : "Apply");
 }
 
-for (const field of fields) {
-  for (const event of ["input", "change"]) field.addEventListener(event, () => field.classList.add("edited"));
+function fill(field, unedited) {
+  const text = draft()[field.name] ?? unedited;
+  if (field.value !== text) field.value = text;
+  field.classList.toggle("edited", field.name in draft());
 }
+
+const overrideLine = (key, { value: setting, configured, expiresAt, reason }, now) =>
+  element(
+    "li",
+    element("b", `${dashed(key)}: ${value(key, setting)}`),
+    expiresAt ? ` until ${time(expiresAt)} (${between(now, expiresAt)} more)` : " until a restart",
+    `, then ${configured === undefined ? "unset" : value(key, configured)}`,
+    reason && element("p.quiet", reason),
+  );
+
+const editedOverrides = () => editedSettings().flatMap((field) => shown.pool.overrides[field.name] ?? []);
+
+/** Returns the undo time that the change gets if none is chosen: that of what it replaces, or else the pool's next. */
+function keptExpiry() {
+  const replaced = editedOverrides();
+  return (replaced.length > 0 ? replaced : Object.values(shown.pool.overrides))
+    .flatMap((override) => override.expiresAt ?? [])
+    .sort((a, b) => epochSeconds(a) - epochSeconds(b))[0];
+}
+
+function showUndoTime() {
+  const expiry = keptExpiry();
+  const keep = byId("keep-ttl");
+  keep.hidden = keep.disabled = !expiry;
+  setText(keep, expiry ? `as set: ${time(expiry)}` : "");
+  fill(ttl, expiry ? "" : "off");
+}
+
+function ttlToSend() {
+  // The endpoint keeps the undo time of what is replaced, but gives none to a first override.
+  if (ttl.value || editedOverrides().length > 0) return ttl.value;
+  return `${Math.max(1, Math.round(epochSeconds(keptExpiry()) - epochSeconds(shown.now)))}s`;
+}
+
+/** Fills in a change, with an undo time, for the operator to confirm. */
+export function propose(settings, why) {
+  const texts = Object.entries(settings).map(([key, setting]) => [key, value(key, setting)]);
+  drafts.set(shown.pool.name, { ...Object.fromEntries(texts), ttl: PROPOSED_TTL, reason: why });
+  dismissReceipt(shown.pool.name);
+  showForm(shown);
+  reveal(ttl);
+}
+
+async function submit(request, sent) {
+  const { name } = shown.pool;
+  if (isSending(name)) return;
+  const submitted = drafts.get(name);
+  const answer = send(shown, request, sent);
+  showForm(shown);
+  const reply = await answer;
+  // What was typed while the request was under way stays.
+  if (reply && drafts.get(name) === submitted) drafts.delete(name);
+  if (name !== shown.pool.name) return;
+  showForm({ ...shown, pool: reply ?? shown.pool });
+  byId("result").scrollIntoView({ block: "nearest" });
+}
+
+function edit({ target: field }) {
+  const edited = { ...draft(), [field.name]: field.value };
+  const isOptional = !(field.name in shown.pool.settings);
+  if (isOptional && field.value === "") delete edited[field.name];
+  drafts.set(shown.pool.name, edited);
+  showForm(shown);
+}
+
+form.addEventListener("input", edit);
+// A select may announce a choice in this way alone. A text field does so on losing the focus, even after it was applied.
+form.addEventListener("change", (event) => event.target.matches("select") && edit(event));
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const edited = fields.filter(isEdited);
-  if (edited.length === 0) {
-    result.replaceChildren(element("p.quiet", "Edit a setting first."));
+  const { name, overrides } = shown.pool;
+  const edited = editedSettings();
+  const overridden = Object.keys(overrides).length > 0;
+  if (edited.length === 0 && !(overridden && draft().ttl)) {
+    hint(name, overridden ? "Edit a setting or the undo time first." : "Edit a setting first.");
+    showForm(shown);
     return;
   }
-  const body = Object.fromEntries([...edited, ttl, reason].map((field) => [field.name, field.value]));
-  send((name) => api.change(name, body));
+  const settings = Object.fromEntries(edited.map((field) => [field.name, textToSend(field)]));
+  const sent = { settings, reason: reason.value.trim() };
+  submit(() => api.change(name, { ...settings, ttl: ttlToSend(), reason: sent.reason }), sent);
 });
 
 byId("reset-overrides").addEventListener("click", () => {
+  const { name } = shown.pool;
   // The button is about to disappear, and the focus would go with it.
-  coreSize.focus();
-  send(api.reset);
+  byId("apply").focus();
+  submit(() => api.reset(name), { settings: {}, reason: "reset" });
 });

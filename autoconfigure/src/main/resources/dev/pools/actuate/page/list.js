@@ -1,37 +1,33 @@
 // Every pool at a glance, the troubled ones first. One tab stop; the arrow keys move within it.
 
 import { arrowTarget, byId, element, setText } from "./dom.js";
-import { headline, toneOf, trouble } from "./findings.js";
-import { compact } from "./format.js";
+import { between, compact, count } from "./format.js";
+import { endedRecently, lost, toneOf, trouble } from "./trouble.js";
+
+/** A narrow screen shows this many pools, and the selected one, until asked for all. */
+const FIRST_ROWS = 3;
 
 const container = byId("pools");
 const filter = byId("filter");
-const collator = new Intl.Collator("en", { numeric: true });
+const showAll = byId("show-all");
 const rows = new Map();
 
-let pools = [];
-let selected;
+let shown = { pools: [] };
 
-export const fragmentOf = (name) => `#${encodeURIComponent(name)}`;
-
-const isAdopted = (pool) => pool.origin === "adopted";
-
-export const troubledFirst = (a, b) =>
-  trouble(b) - trouble(a) || isAdopted(a) - isAdopted(b) || collator.compare(a.name, b.name);
-
-export function showList(sortedPools, selectedName) {
-  pools = sortedPools;
-  selected = selectedName;
+export function showList(pools, selected, now) {
+  shown = { pools, selected, now };
   draw();
 }
+
+const isExpanded = () => showAll.ariaExpanded === "true";
 
 function draw() {
   const wanted = filter.value.trim().toLowerCase();
   const matches = ({ name, findings }) =>
     name.toLowerCase().includes(wanted) || findings.some((kind) => kind.includes(wanted));
-  const links = pools.filter(matches).map((pool) => {
+  const links = shown.pools.filter(matches).map((pool, index) => {
     if (!rows.has(pool.name)) rows.set(pool.name, row(pool.name));
-    return rows.get(pool.name)(pool);
+    return rows.get(pool.name)(pool, index >= FIRST_ROWS && !isExpanded());
   });
   if (links.length !== container.children.length || links.some((link, i) => link !== container.children[i])) {
     const focused = document.activeElement;
@@ -41,42 +37,61 @@ function draw() {
   const stop = links.find((link) => link.ariaCurrent === "true") ?? links[0];
   for (const link of links) link.tabIndex = link === stop ? 0 : -1;
   byId("no-match").hidden = links.length > 0;
+  showAll.hidden = links.length <= FIRST_ROWS;
+  setText(showAll, isExpanded() ? "Show fewer pools" : `Show all ${count(links.length)} pools`);
 }
 
 /** Returns a function that brings one pool's row up to date and returns it. */
 function row(name) {
-  const state = element("span");
-  const [threads, queue] = [element("span"), element("span")];
+  const [state, threads, queue, past] = [element("span"), element("span"), element("span"), element("span.past")];
   const [threadMeter, queueMeter] = [element("span.meter"), element("span.meter")];
   const link = element(
     "a.pool",
     element("b", name),
     state,
-    element("span.meters", threadMeter, queueMeter, threads, queue),
+    element("span.meters", threadMeter, queueMeter, threads, queue, past),
   );
-  link.href = fragmentOf(name);
-  link.title = name;
+  link.href = `#${name}`;
 
-  return (pool) => {
-    const { busy, max, queued, capacity } = pool.now;
-    link.className = `pool ${trouble(pool) ? toneOf(pool.findings) : "info"}`;
-    link.ariaCurrent = String(name === selected);
-    state.className = `badge ${toneOf(pool.findings)}`;
-    setText(state, headline(pool.findings));
-    setText(threads, `${share(busy, max)} busy`);
+  return (pool, folded) => {
+    const { busy, started, queued, capacity } = pool.now;
+    const [worst, ...others] = pool.findings;
+    link.className = `pool ${trouble(pool) ? toneOf(worst) : "info"}${folded ? " folded" : ""}`;
+    link.ariaCurrent = String(name === shown.selected);
+    state.className = `badge ${toneOf(worst)}`;
+    setText(state, (worst ?? "healthy") + (others.length ? ` +${others.length}` : ""));
+    // Of the threads that have started, as findings count them: a pool may be stuck far below its max-size.
+    setText(threads, started === 0 ? "no threads" : `${share(busy, started)} busy`);
     setText(queue, `${share(queued, capacity)} queued`);
-    fill(threadMeter, busy, max);
+    setText(past, pastTrouble(pool));
+    fill(threadMeter, busy, started);
     fill(queueMeter, queued, capacity);
     return link;
   };
 }
 
+const pastTrouble = ({ lastIncident: incident, totals }) =>
+  [
+    endedRecently(incident, shown.now) && `${incident.kind} ${between(incident.end, shown.now)} ago`,
+    lost(totals) > 0 && `${compact(lost(totals))} lost`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+
 const share = (used, limit) => compact(used) + (limit === undefined ? "" : ` of ${compact(limit)}`);
 const fill = (meter, used, limit) => meter.style.setProperty("--fill", `${limit ? (100 * used) / limit : 0}%`);
 
+function expand(expanded) {
+  showAll.ariaExpanded = String(expanded);
+  draw();
+}
+
 function open(link) {
-  link?.focus();
-  if (link) location.replace(link.hash);
+  if (!link) return;
+  // Being the selected one keeps a row in view, and only then can it take the focus.
+  showList(shown.pools, link.hash.slice(1), shown.now);
+  link.focus();
+  location.replace(link.hash);
 }
 
 filter.addEventListener("input", draw);
@@ -88,8 +103,19 @@ filter.addEventListener("keydown", (event) => {
 container.addEventListener("keydown", (event) =>
   open(arrowTarget(event, [...container.children], "ArrowUp", "ArrowDown")),
 );
+container.addEventListener("click", ({ target }) => {
+  const link = target.closest("a");
+  if (!link || !isExpanded()) return;
+  shown.selected = link.hash.slice(1);
+  expand(false);
+  link.scrollIntoView();
+});
+showAll.addEventListener("click", () => {
+  expand(!isExpanded());
+  if (!isExpanded()) showAll.scrollIntoView({ block: "nearest" });
+});
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input, select")) return;
+  if (event.key !== "/" || event.target.matches("input:not([type=radio]), select")) return;
   event.preventDefault();
   filter.focus();
 });

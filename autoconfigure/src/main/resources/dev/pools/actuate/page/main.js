@@ -1,103 +1,92 @@
-// Polls the endpoint and hands what it says to the list and the detail view. The URL's fragment names the selected pool.
+// Hands what the endpoint says to the header, the list and the detail view. The URL's fragment names the selected pool.
 
 import * as api from "./api.js";
+import { attempt, connection, poll } from "./connection.js";
 import { showDetail } from "./detail.js";
 import { byId, setText } from "./dom.js";
-import { toneOf, trouble } from "./findings.js";
-import { count, plural, time } from "./format.js";
-import { fragmentOf, showList, troubledFirst } from "./list.js";
-import { record } from "./samples.js";
+import { showHeader } from "./header.js";
+import { showList } from "./list.js";
+import { pastOf } from "./past.js";
+import { urgency } from "./trouble.js";
+import { refreshWork } from "./work.js";
 
-const POLL_MILLIS = 1000;
-const HIDDEN_POLL_MILLIS = 5000;
-// An application that answers slowly is asked less often: the page must not add to its trouble.
-const IDLE_PER_BUSY = 4;
+const collator = new Intl.Collator("en", { numeric: true });
 
 let overview;
 let pools = [];
 let selected;
-let paused = false;
-
-async function poll() {
-  const started = performance.now();
-  if (!paused) await attempt(refresh);
-  const busy = performance.now() - started;
-  setTimeout(poll, Math.max((document.hidden ? HIDDEN_POLL_MILLIS : POLL_MILLIS) - busy, busy * IDLE_PER_BUSY));
-}
-
-async function attempt(update) {
-  let problem;
-  try {
-    await update();
-  } catch (error) {
-    problem = `Not live${overview ? ` since ${time(overview.time)}` : ""}. ${error.message}`;
-  }
-  showBanner("offline", problem);
-  document.body.classList.toggle("stale", Boolean(problem));
-}
+let inDetail;
 
 async function refresh() {
   overview = await api.overview();
-  pools = Object.values(overview.pools).sort(troubledFirst);
-  record(Date.parse(overview.time) / 1000, pools);
-  showSummary();
+  const rank = (pool) => 2 * urgency(pool, overview.time) + (pool.origin !== "adopted");
+  pools = Object.values(overview.pools)
+    .map((pool) => ({ ...pool, rank: rank(pool) }))
+    .sort((a, b) => b.rank - a.rank || collator.compare(a.name, b.name));
   await showSelected();
 }
 
 async function showSelected() {
+  if (!overview) return;
   byId("empty").hidden = pools.length > 0;
   if (pools.length === 0) {
     byId("content").hidden = true;
     return;
   }
-  const { name } = choose();
-  selected = name;
-  showList(pools, name);
+  const { time: now, startedAt, writable } = overview;
+  const name = (selected = choose());
+  showList(pools, name, now);
+  const brief = pools.find((pool) => pool.name === name);
+  if (!brief) return showInstead(`There is no pool “${name}” in this instance. Pick one from the list.`);
+
   const { writes } = api;
-  const [pool, changes] = await Promise.all([api.pool(name), api.history(name)]);
+  const readAt = performance.now();
+  const [pool, history, past] = await Promise.all([
+    api.pool(name),
+    api.history(name),
+    pastOf(brief, overview),
+    refreshWork(name),
+  ]);
   if (name !== selected || writes !== api.writes) return;
-  byId("content").hidden = false;
-  showDetail(pool, changes, overview.writable);
+  showInstead(undefined);
+  inDetail = name;
+  showDetail({ pool, brief, history, past, now, startedAt, writable, readAt });
 }
 
 /** Until someone picks a pool, the page turns to trouble as it comes up. */
 function choose() {
-  const named = pools.find((pool) => location.hash === fragmentOf(pool.name));
+  if (location.hash) return location.hash.slice(1);
   const current = pools.find((pool) => pool.name === selected);
-  return named ?? (current && trouble(current) >= trouble(pools[0]) ? current : pools[0]);
+  const stays = current && urgency(current, overview.time) >= urgency(pools[0], overview.time);
+  return stays ? selected : pools[0].name;
 }
 
-function showSummary() {
-  const troubled = pools.filter(trouble).length;
-  const all = plural(pools.length, "pool");
-  const summary = byId("summary");
-  summary.className = `badge ${troubled ? toneOf(pools[0].findings) : "good"}`;
-  setText(summary, troubled ? `${count(troubled)} of ${all} in trouble` : `${all}, none in trouble`);
-  document.title = `${troubled ? `(${troubled}) ` : ""}Pools · ${location.host}`;
-  const failure = overview.reloadFailure;
-  showBanner(
-    "reload-failure",
-    failure &&
-      `The configuration has failed to reload since ${time(failure.time)}; the last good settings hold. ${failure.message}`,
-  );
+/** Shows a message in place of the detail view, or with none, the detail view again. */
+function showInstead(message) {
+  byId("content").hidden = false;
+  byId("detail").hidden = Boolean(message);
+  byId("no-detail").hidden = !message;
+  setText(byId("no-detail"), message ?? "");
+  if (message) inDetail = undefined;
 }
 
-function showBanner(id, text) {
-  byId(id).hidden = !text;
-  setText(byId(id), text ?? "");
+function showConnection() {
+  showHeader(overview, pools);
+  if (connection.problem && selected !== inDetail)
+    showInstead(`“${selected}” cannot be shown while the page is not live.`);
 }
 
-byId("pause").addEventListener("click", ({ target }) => {
-  paused = !paused;
-  setText(target, paused ? "Paused: resume" : "Pause");
-  target.classList.toggle("primary", paused);
-});
-// Touching a pool's details picks it, so that it is never swapped under a half-filled form.
+// Touching a pool's details picks it, so that it is never swapped under the reader.
 for (const event of ["pointerdown", "focusin"]) {
-  document.querySelector("main").addEventListener(event, () => {
-    history.replaceState(null, "", fragmentOf(byId("name").textContent));
-  });
+  byId("detail").addEventListener(event, () => history.replaceState(null, "", `#${inDetail}`));
 }
-addEventListener("hashchange", () => attempt(showSelected));
-setText(byId("host"), location.host);
-poll();
+addEventListener("hashchange", () => attempt(connection.problem ? refreshFromList : showSelected));
+
+/** Moves the list's selection at once, as the application may not answer. */
+function refreshFromList() {
+  if (overview) showList(pools, (selected = choose()), overview.time);
+  showConnection();
+  return refresh();
+}
+
+poll(refresh, showConnection);
