@@ -69,12 +69,13 @@ final class ChangeJson {
 
     private static Json effect(PoolChange change, List<String> notes) {
         Json changed = new Json();
-        for (Setting<?> setting : change.after().keys()) {
+        // A reset can leave a setting, such as tenant-key, with no value.
+        for (Setting<?> setting : change.before().with(change.after()).keys()) {
             changed.put(
                     setting.camelCaseKey(),
                     new Json()
                             .put("from", change.before().find(setting).orElse(null))
-                            .put("to", change.after().get(setting)));
+                            .put("to", change.after().find(setting).orElse(null)));
         }
         return new Json().put("changed", changed).put("notes", notes);
     }

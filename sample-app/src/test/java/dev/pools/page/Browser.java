@@ -1,5 +1,6 @@
 package dev.pools.page;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -21,6 +22,8 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.WheelInput;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -58,6 +61,7 @@ final class Browser implements BeforeAllCallback, BeforeEachCallback, AfterAllCa
         // Cookies ignore the port, so one test's would reach the next one's server.
         driver.get("about:blank");
         dropCookies();
+        resize(1440);
         errors();
     }
 
@@ -70,6 +74,60 @@ final class Browser implements BeforeAllCallback, BeforeEachCallback, AfterAllCa
 
     void open(int port, String path) {
         driver.get("http://127.0.0.1:" + port + path);
+    }
+
+    /** Opens the page of an application at one of its pools, and waits for it. */
+    void open(Application application, String pool) {
+        open(application.port(), Application.PAGE + "#" + pool);
+        sees("#name", pool);
+    }
+
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    String title() {
+        return String.valueOf(driver.getTitle());
+    }
+
+    void resize(int width) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** Runs the steps in the tab that a link has just opened, closes it and returns to the first. */
+    void inOtherTab(Runnable steps) {
+        String first = driver.getWindowHandle();
+        eventually(() -> assertThat(driver.getWindowHandles()).hasSize(2));
+        driver.getWindowHandles().stream()
+                .filter(tab -> !tab.equals(first))
+                .forEach(tab -> driver.switchTo().window(tab));
+        steps.run();
+        driver.close();
+        driver.switchTo().window(first);
+    }
+
+    /** Runs a script that returns a list. */
+    List<String> list(String script, Object... arguments) {
+        return ((List<?>) requireNonNull(driver.executeScript(script, arguments)))
+                .stream().map(String::valueOf).toList();
+    }
+
+    /** Returns the columns of a chart, from the left, in which a pixel has about this colour of the page's style. */
+    List<Integer> columnsWith(int chart, String colour) {
+        String script = """
+                const canvas = document.querySelectorAll('#charts canvas')[arguments[0]];
+                const hex = getComputedStyle(canvas).getPropertyValue('--' + arguments[1]).trim().padEnd(9, 'f');
+                const wanted = hex.match(/\\w\\w/g).map(byte => parseInt(byte, 16));
+                const {data} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+                const columns = new Set();
+                for (let at = 0; at < data.length; at += 4) {
+                  if (wanted.every((byte, i) => Math.abs(data[at + i] - byte) < 12)) columns.add(at / 4 % canvas.width);
+                }
+                return [...columns].sort((a, b) => a - b);
+                """;
+        return list(script, chart, colour).stream().map(Integer::valueOf).toList();
     }
 
     void dropCookies() {
@@ -91,9 +149,33 @@ final class Browser implements BeforeAllCallback, BeforeEachCallback, AfterAllCa
         find("[name=" + field + "]").sendKeys(Keys.chord(Keys.CONTROL, "a"), text);
     }
 
+    void choose(String field, String option) {
+        find("[name=" + field + "]")
+                .findElement(By.xpath("option[.='" + option + "']"))
+                .click();
+    }
+
+    String value(String field) {
+        return String.valueOf(find("[name=" + field + "]").getDomProperty("value"));
+    }
+
+    void turnWheelOver(WebElement element) {
+        new Actions(driver)
+                .scrollFromOrigin(WheelInput.ScrollOrigin.fromElement(element), 0, -120)
+                .perform();
+    }
+
+    /** Presses Tab until the control whose name starts with this text has the focus. */
+    void tabTo(String label) {
+        for (int stops = 0; !focused().getAccessibleName().strip().startsWith(label); stops++) {
+            assertThat(stops).as("tab stops before '%s'", label).isLessThan(60);
+            press(Keys.TAB);
+        }
+    }
+
     /** Sends keys to whatever has the focus. */
     void press(CharSequence... keys) {
-        focused().sendKeys(keys);
+        new Actions(driver).sendKeys(keys).perform();
     }
 
     WebElement focused() {
@@ -103,6 +185,10 @@ final class Browser implements BeforeAllCallback, BeforeEachCallback, AfterAllCa
     /** Waits until the element visibly holds all these texts. */
     void sees(String selector, String... texts) {
         eventually(() -> assertThat(find(selector).getText()).contains(texts));
+    }
+
+    void isBlank(String selector) {
+        eventually(() -> assertThat(find(selector).getText()).isEmpty());
     }
 
     void eventually(ThrowingRunnable assertion) {

@@ -1,16 +1,15 @@
 package dev.pools.page;
 
+import static dev.pools.page.Application.WRITABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.springframework.security.config.Customizer.withDefaults;
 
 import dev.pools.PoolChange;
-import dev.pools.PoolRegistry;
 import dev.pools.sample.Http;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -20,9 +19,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
 import org.springframework.beans.factory.annotation.Value;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
@@ -42,7 +38,6 @@ class DeployedPageIT {
 
     private static final String STRICT_POLICY = "default-src 'self'; frame-ancestors 'none'";
     private static final String ORDERS = "pools.orders.core-size=2";
-    private static final String WRITABLE = "management.endpoint.pools.access=unrestricted";
 
     @RegisterExtension
     static final Browser browser = new Browser();
@@ -50,7 +45,7 @@ class DeployedPageIT {
     @ParameterizedTest
     @CsvSource({"servlet, false", "servlet, true", "reactive, false"})
     void changesAPoolBehindALoginWithCsrfAndAStrictPolicyUnderAContextPath(String stack, boolean singlePage) {
-        try (var application = start(
+        try (var application = Application.start(
                 stack.equals("servlet") ? SecuredMvc.class : SecuredWebFlux.class,
                 ORDERS,
                 WRITABLE,
@@ -58,28 +53,38 @@ class DeployedPageIT {
                 "single-page=" + singlePage,
                 "server.servlet.context-path=/shop",
                 "spring.webflux.base-path=/shop")) {
-            browser.open(port(application, "server"), "/shop/actuator/pools");
-            browser.fill("username", "dana");
-            browser.fill("password", "secret");
-            browser.press(Keys.ENTER);
+            browser.open(application.port(), "/shop/actuator/pools");
+            signIn();
 
             resizeAndReset();
 
-            assertThat(application.getBean(PoolRegistry.class).history("orders"))
+            assertThat(application.registry().history("orders"))
                     .extracting(PoolChange::principal)
                     .containsExactly("dana", "dana");
             assertThat(browser.errors()).noneMatch(error -> error.contains("Content Security Policy"));
 
             browser.dropCookies();
-            browser.sees("#offline", "reload the page to sign in");
+            browser.sees("#offline", "Not live", "Your sign-in has ended");
+            browser.fill("queueCapacity", "9");
+            browser.press(Keys.ENTER);
+            browser.sees("#result", "Could not change orders", "Your sign-in has ended");
+
+            browser.tabTo("Sign in again");
+            browser.press(Keys.ENTER);
+            browser.inOtherTab(() -> {
+                signIn();
+                browser.sees("#name", "orders");
+            });
+            browser.isBlank("#offline");
+            browser.find("#apply").sendKeys(Keys.ENTER);
+            browser.sees("#result", "queue-capacity 1000 → 9");
         }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"servlet", "reactive"})
     void worksOnAManagementPortUnderAnotherPathAndName(String stack) {
-        try (var application = start(
-                Open.class,
+        try (var application = Application.start(
                 ORDERS,
                 WRITABLE,
                 "spring.main.web-application-type=" + stack,
@@ -88,13 +93,13 @@ class DeployedPageIT {
                 "management.server.base-path=/ops",
                 "management.endpoints.web.base-path=/",
                 "management.endpoints.web.path-mapping.pools=executors")) {
-            browser.open(port(application, "management"), "/ops/executors");
+            browser.open(application.managementPort(), "/ops/executors");
 
             resizeAndReset();
 
             assertThat(browser.errors()).isEmpty();
 
-            Http management = new Http(port(application, "management"));
+            Http management = new Http(application.managementPort());
             assertThatThrownBy(() -> management.post("/ops/executors/orders", "{" + " ".repeat(256 * 1024) + "}"))
                     .hasMessageContaining(") 413");
         }
@@ -102,11 +107,14 @@ class DeployedPageIT {
 
     @Test
     void isReadOnlyByDefaultAndSaysHowToChangeThat() {
-        try (var application = start(Open.class, ORDERS)) {
-            browser.open(port(application, "server"), "/actuator/pools#tomcat");
+        try (var application = Application.start(ORDERS)) {
+            browser.open(application.port(), "/actuator/pools#tomcat");
 
             browser.sees("#read-only", WRITABLE);
             browser.sees("#traits", "adopted");
+            browser.sees("#work", "An adopted pool does not tell");
+            browser.find("#threads-tab").click();
+            browser.sees("#threads", "An adopted pool does not tell which threads are its own");
             assertThat(browser.find("#change").isDisplayed()).isFalse();
             assertThat(browser.find("main").getText()).doesNotContain("Run time", "undefined", "NaN");
             assertThat(browser.errors()).isEmpty();
@@ -116,12 +124,11 @@ class DeployedPageIT {
     @Test
     void followsTheConfigurationThroughNoPoolsANewPoolAndABadEdit(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("pools.properties"), "spring.application.name=shop");
-        try (var application = start(
-                Open.class,
+        try (var application = Application.start(
                 "spring.config.import=file:" + file,
                 "management.pools.reload-interval=1s",
                 "management.pools.adopt.enabled=false")) {
-            browser.open(port(application, "server"), "/actuator/pools");
+            browser.open(application.port(), "/actuator/pools");
             browser.sees("#empty", "No pools yet");
 
             Files.writeString(file, ORDERS);
@@ -137,6 +144,13 @@ class DeployedPageIT {
         }
     }
 
+    private static void signIn() {
+        browser.sees("form", "Sign in");
+        browser.fill("username", "dana");
+        browser.fill("password", "secret");
+        browser.press(Keys.ENTER);
+    }
+
     private static void resizeAndReset() {
         browser.sees("#name", "orders");
         browser.fill("queueCapacity", "7");
@@ -146,30 +160,9 @@ class DeployedPageIT {
         browser.sees("#result", "queue-capacity 7 → 1000");
     }
 
-    private static ConfigurableApplicationContext start(Class<?> source, String... properties) {
-        Stream<String> common = Stream.of(
-                "spring.config.name=none",
-                "server.address=127.0.0.1",
-                "server.port=0",
-                "server.shutdown=immediate",
-                "management.endpoints.web.exposure.include=pools");
-        return new SpringApplicationBuilder(Open.class, source)
-                .run(Stream.concat(common, Stream.of(properties))
-                        .map(property -> "--" + property)
-                        .toArray(String[]::new));
-    }
-
-    private static int port(ConfigurableApplicationContext application, String server) {
-        return application.getEnvironment().getRequiredProperty("local." + server + ".port", Integer.class);
-    }
-
     private static UserDetails operator() {
         return User.withUsername("dana").password("{noop}secret").build();
     }
-
-    @Configuration(proxyBeanMethods = false)
-    @EnableAutoConfiguration
-    static class Open {}
 
     @Configuration(proxyBeanMethods = false)
     @EnableWebSecurity

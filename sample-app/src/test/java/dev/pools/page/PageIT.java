@@ -1,5 +1,6 @@
 package dev.pools.page;
 
+import static dev.pools.page.Application.PAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pools.sample.SampleProcess;
@@ -12,8 +13,6 @@ import org.openqa.selenium.Keys;
 /** The page of the running sample, as an operator uses it. */
 @Tag("monitoring")
 class PageIT {
-
-    private static final String PAGE = "/actuator/pools";
 
     @RegisterExtension
     static final Browser browser = new Browser();
@@ -36,6 +35,15 @@ class PageIT {
             browser.sees("#name", "orders");
             browser.sees("#findings", "unused-max-size", "What helps", "core-size");
             assertThat(queued()).isGreaterThan(50);
+            browser.sees("#findings", "4 of 4 threads busy");
+            browser.sees(".pool", "4 of 4 busy");
+
+            browser.sees("#findings .cure", "Set core-size: ");
+            browser.tabTo("Set core-size: ");
+            browser.press(Keys.ENTER);
+            browser.sees("#pending", "core-size: ");
+            assertThat(browser.value("ttl")).isEqualTo("30m");
+            assertThat(browser.value("reason")).contains("too-small");
 
             browser.fill("coreSize", "32");
             browser.find("[type=submit]").click();
@@ -47,11 +55,10 @@ class PageIT {
             browser.sees("#traits", "healthy", "2 overrides");
             assertThat(browser.texts("#findings article")).isEmpty();
             browser.eventually(() -> assertThat(queued()).isZero());
+            browser.sees("#overrides", "core-size: 32 until", "min more), then 4", "too-small");
+            browser.find("#history-tab").click();
             browser.sees("#history", "core-size 4 → 32, max-size 16 → 32");
             assertThat(browser.errors()).singleElement().asString().contains("status of 400");
-
-            sample.terminate();
-            browser.sees("#offline", "Not live since");
         }
     }
 
@@ -73,21 +80,23 @@ class PageIT {
             browser.press(Keys.ARROW_UP);
             browser.sees("#name", "orders");
 
-            tabTo("Core size");
+            browser.tabTo("Core size");
             browser.press("6");
-            tabTo("Undo after");
+            browser.tabTo("Undo after");
             browser.press(Keys.ARROW_DOWN);
-            tabTo("Reason");
+            browser.tabTo("Reason");
             browser.press(markup, Keys.ENTER);
-            browser.sees("#history", "core-size 4 → 6", markup);
+            browser.sees("#overrides", "core-size: 6", markup);
 
-            tabTo("History");
-            browser.press(Keys.ARROW_RIGHT);
+            browser.tabTo("Work");
+            browser.press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT);
             browser.sees("#stacks", markup, "Downstream.neverAnswer");
             browser.press(Keys.ARROW_RIGHT);
-            browser.sees("#settings", "core-size 6 4 until", markup);
+            browser.sees("#history", "core-size 4 → 6", markup);
+            browser.press(Keys.ARROW_RIGHT);
+            browser.sees("#settings", "core-size 6 until", markup);
 
-            tabTo("Reset to configured");
+            browser.tabTo("Reset to configured");
             browser.press(Keys.ENTER);
             browser.sees("#result", "core-size 6 → 4");
             assertThat(browser.texts("main img")).isEmpty();
@@ -98,12 +107,5 @@ class PageIT {
     private static int queued() {
         return Integer.parseInt(
                 browser.find("#charts .card:nth-child(2) .figure b").getText().replace(",", ""));
-    }
-
-    private static void tabTo(String label) {
-        for (int stops = 0; !browser.focused().getAccessibleName().strip().equals(label); stops++) {
-            assertThat(stops).as("tab stops before '%s'", label).isLessThan(40);
-            browser.press(Keys.TAB);
-        }
     }
 }

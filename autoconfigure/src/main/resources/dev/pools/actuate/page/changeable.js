@@ -12,6 +12,6 @@ export function canChange({ origin, settings }, key) {
   if (origin === "adopted")
     return key in settings && (settings.type === "scheduled" ? key === "coreSize" : ADOPTED.includes(key));
   if (key === "rejectionPolicy" && settings.rejectionHandler) return false;
-  if (key === "queueCapacity" && settings.queueType === "synchronous") return false;
+  if (["queueCapacity", "fair"].includes(key) && settings.queueType === "synchronous") return false;
   return !FIXED_BY_TYPE[settings.type]?.includes(key);
 }

@@ -32,7 +32,7 @@ export async function poll(refresh, changed) {
 }
 
 /** A late answer is reported, but still awaited: it comes the moment that the application runs again. */
-export async function attempt(update) {
+async function attempt(update) {
   const late = setTimeout(() => report(new Error("The application does not answer.")), LATE_MILLIS);
   try {
     await update();
@@ -44,7 +44,7 @@ export async function attempt(update) {
   }
 }
 
-function report(problem) {
+export function report(problem) {
   connection.problem = problem;
   onChange();
 }

@@ -13,7 +13,7 @@ import { showWork } from "./work.js";
 
 /**
  * `view` has the `pool`, its `brief` entry in the overview, its `history` and its `past`; the application's `now`,
- * `startedAt` and `writable`; and `readAt`, when the page asked for them.
+ * `startedAt`, `writable` and `clockOffset` (milliseconds ahead of the browser); and `readAt`, when the page asked for them.
  */
 export function showDetail(view) {
   const { pool, brief, history, past, now, startedAt, writable } = view;

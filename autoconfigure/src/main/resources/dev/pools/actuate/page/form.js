@@ -31,7 +31,7 @@ export function showForm(view) {
   const overrides = Object.entries(pool.overrides);
   setChildren(
     byId("overrides"),
-    overrides.map(([key, override]) => overrideLine(key, override, now)),
+    overrides.map(([key, override], index) => overrideLine(key, override, overrides[index + 1]?.[1], now)),
   );
   byId("reset-overrides").hidden = overrides.length === 0;
   for (const field of settingFields) {
@@ -58,13 +58,13 @@ function fill(field, unedited) {
   field.classList.toggle("edited", field.name in draft());
 }
 
-const overrideLine = (key, { value: setting, configured, expiresAt, reason }, now) =>
+const overrideLine = (key, { value: setting, configured, expiresAt, reason }, next, now) =>
   element(
     "li",
     element("b", `${dashed(key)}: ${value(key, setting)}`),
     expiresAt ? ` until ${time(expiresAt)} (${between(now, expiresAt)} more)` : " until a restart",
     `, then ${configured === undefined ? "unset" : value(key, configured)}`,
-    reason && element("p.quiet", reason),
+    reason !== next?.reason && reason && element("p.quiet", reason),
   );
 
 const editedOverrides = () => editedSettings().flatMap((field) => shown.pool.overrides[field.name] ?? []);
@@ -88,7 +88,7 @@ function showUndoTime() {
 function ttlToSend() {
   // The endpoint keeps the undo time of what is replaced, but gives none to a first override.
   if (ttl.value || editedOverrides().length > 0) return ttl.value;
-  return `${Math.max(1, Math.round(epochSeconds(keptExpiry()) - epochSeconds(shown.now)))}s`;
+  return `${Math.max(1, Date.parse(keptExpiry()) - (Date.now() + shown.clockOffset))}ms`;
 }
 
 /** Fills in a change, with an undo time, for the operator to confirm. */
@@ -105,12 +105,15 @@ async function submit(request, sent) {
   if (isSending(name)) return;
   const submitted = drafts.get(name);
   const answer = send(shown, request, sent);
-  showForm(shown);
+  showResult(shown);
   const reply = await answer;
   // What was typed while the request was under way stays.
   if (reply && drafts.get(name) === submitted) drafts.delete(name);
-  if (name !== shown.pool.name) return;
-  showForm({ ...shown, pool: reply ?? shown.pool });
+  if (name === shown.pool.name) showResult({ ...shown, pool: reply ?? shown.pool });
+}
+
+function showResult(view) {
+  showForm(view);
   byId("result").scrollIntoView({ block: "nearest" });
 }
 
@@ -133,7 +136,7 @@ form.addEventListener("submit", (event) => {
   const overridden = Object.keys(overrides).length > 0;
   if (edited.length === 0 && !(overridden && draft().ttl)) {
     hint(name, overridden ? "Edit a setting or the undo time first." : "Edit a setting first.");
-    showForm(shown);
+    showResult(shown);
     return;
   }
   const settings = Object.fromEntries(edited.map((field) => [field.name, textToSend(field)]));

@@ -3,12 +3,13 @@
 import { connection, needsSignIn, signInLink } from "./connection.js";
 import { byId, element, setChildren, setText } from "./dom.js";
 import { count, plural, time } from "./format.js";
-import { endedRecently, toneOf, trouble } from "./trouble.js";
+import { RECOVERED, toneOf, trouble } from "./trouble.js";
 
 /** `overview` is undefined until the first answer. `pools` has the most urgent first. */
 export function showHeader(overview, pools) {
   const { problem } = connection;
-  const { tone, text, title } = summarize(overview, pools);
+  if (!overview && !problem && !connection.paused) return;
+  const { tone, text, title } = summarize(pools);
   byId("summary").className = `badge ${tone}`;
   setText(byId("summary"), text);
   document.title = `${title}Pools · ${location.host}`;
@@ -24,7 +25,7 @@ export function showHeader(overview, pools) {
   );
 }
 
-function summarize(overview, pools) {
+function summarize(pools) {
   if (connection.problem) return { tone: "critical", text: "Not live", title: "Not live · " };
   if (connection.paused) return { tone: "neutral", text: "Paused, not live", title: "Paused · " };
   const all = plural(pools.length, "pool");
@@ -32,7 +33,7 @@ function summarize(overview, pools) {
   if (pools.some(trouble)) {
     return { tone: toneOf(pools[0].findings[0]), text: `${troubled} of ${all} in trouble`, title: `(${troubled}) ` };
   }
-  const recovered = pools.filter((pool) => endedRecently(pool.lastIncident, overview.time)).length;
+  const recovered = pools.filter((pool) => pool.urgency === RECOVERED).length;
   return recovered > 0
     ? { tone: "info", text: `${count(recovered)} of ${all} had trouble in the last hour`, title: "" }
     : { tone: "good", text: `${all}, none in trouble`, title: "" };

@@ -21,7 +21,7 @@ const notice = (incident, now) =>
     element(
       "h3",
       `${incident.kind} until ${between(incident.end, now)} ago `,
-      element("span.quiet", period(incident, now)),
+      element("span.quiet", `from ${period(incident, now)}`),
     ),
     facts(incident),
     element(
@@ -53,7 +53,7 @@ const period = ({ start, end }, now) =>
 function facts({ cause, task, tenant, peaks, totals }) {
   const work = [task && `, task ${task}`, tenant && `, tenant ${tenant}`];
   const size = [
-    `Up to ${plural(peaks.queued, "task")} queued`,
+    peaks.queued > 0 ? `Up to ${plural(peaks.queued, "task")} queued` : "Nothing queued",
     peaks.oldestWaiting > 0 && ` for up to ${seconds(peaks.oldestWaiting)}`,
     totals.lost > 0 && [", ", element("b.loss", `${count(totals.lost)} lost`)],
     totals.failed > 0 && `, ${count(totals.failed)} failed`,

@@ -15,8 +15,10 @@ const rows = new Map();
 let shown = { pools: [] };
 
 export function showList(pools, selected, now) {
+  const moved = selected !== shown.selected;
   shown = { pools, selected, now };
   draw();
+  if (moved) container.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
 }
 
 const isExpanded = () => showAll.ariaExpanded === "true";

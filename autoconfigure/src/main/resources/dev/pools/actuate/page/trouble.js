@@ -15,8 +15,11 @@ export const trouble = (pool) => ["warning", "critical"].indexOf(toneOf(pool.fin
 export const endedRecently = (incident, now) =>
   incident?.end !== undefined && epochSeconds(now) - epochSeconds(incident.end) < RECENT_SECONDS;
 
-/** Ranks a pool that has just recovered between the troubled ones and the rest. */
-export const urgency = (pool, now) => 2 * trouble(pool) || Number(endedRecently(pool.lastIncident, now));
+/** The urgency of a pool whose trouble is just over: below that of the troubled ones, and above the rest. */
+export const RECOVERED = 1;
+
+export const urgency = (pool, now) =>
+  trouble(pool) ? RECOVERED + trouble(pool) : endedRecently(pool.lastIncident, now) ? RECOVERED : 0;
 
 export const LOSSES = ["rejected", "discarded", "expired"];
 
