@@ -3,6 +3,7 @@ package dev.pools.history;
 import dev.pools.WorkerSnapshot;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
 import java.util.List;
 
 /**
@@ -10,11 +11,16 @@ import java.util.List;
  *
  * @param computing in Java code: on a processor, or waiting for one
  * @param waiting asleep, parked or at a monitor
- * @param inNative in native code, which Java calls runnable whether it reads a socket or compresses a file
+ * @param inNative in native code, which Java calls runnable whether it reads a socket or compresses a file. Also the
+ *     runnable workers that the JVM cannot describe, as in a native image
  */
 public record WorkerCensus(int computing, int waiting, int inNative) {
 
     public static WorkerCensus of(List<WorkerSnapshot> workers) {
+        return of(workers, ManagementFactory.getThreadMXBean());
+    }
+
+    static WorkerCensus of(List<WorkerSnapshot> workers, ThreadMXBean threads) {
         int computing = 0;
         int waiting = 0;
         int inNative = 0;
@@ -24,19 +30,22 @@ public record WorkerCensus(int computing, int waiting, int inNative) {
             }
             if (worker.thread().getState() != Thread.State.RUNNABLE) {
                 waiting++;
-            } else if (isInNative(worker.thread())) {
-                inNative++;
-            } else {
+            } else if (isInJavaCode(worker.thread(), threads)) {
                 computing++;
+            } else {
+                inNative++;
             }
         }
         return new WorkerCensus(computing, waiting, inNative);
     }
 
-    private static boolean isInNative(Thread thread) {
-        // Null for a virtual thread, which parks when it reads a socket.
-        ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId());
-        return info != null && info.isInNative();
+    private static boolean isInJavaCode(Thread runnable, ThreadMXBean threads) {
+        // A virtual thread parks when it reads a socket. Java 17 has no Thread.isVirtual().
+        if (runnable.getClass().getName().equals("java.lang.VirtualThread")) {
+            return true;
+        }
+        ThreadInfo info = threads.getThreadInfo(runnable.getId());
+        return info != null && !info.isInNative();
     }
 
     /** Returns how many workers have a task. */
