@@ -11,7 +11,7 @@
 
   <artifactId>pools-fleet-tests</artifactId>
   <name>Pools fleet tests</name>
-  <description>Tests with ZooKeeper, Config Server and both web servers, on the newest Boot.</description>
+  <description>Tests with ZooKeeper, Config Server, Kubernetes, Spring Boot Admin and both web servers, on the newest Boot.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -88,6 +88,23 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-kubernetes-fabric8-config</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>de.codecentric</groupId>
+      <artifactId>spring-boot-admin-starter-server</artifactId>
+      <version>4.1.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>de.codecentric</groupId>
+      <artifactId>spring-boot-admin-starter-client</artifactId>
+      <version>4.1.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-test</artifactId>
       <scope>test</scope>
@@ -116,6 +133,15 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <!-- The Kubernetes client must not pick up the developer's own cluster. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <kubernetes.disable.autoConfig>true</kubernetes.disable.autoConfig>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
