@@ -15,32 +15,26 @@ import dev.pools.TaskStats;
 import dev.pools.history.TaskCounts;
 import dev.pools.history.TickListener;
 import dev.pools.history.WorkerCensus;
-import dev.pools.sizing.Decision;
 import dev.pools.sizing.Sample;
-import dev.pools.sizing.SizeController;
+import dev.pools.sizing.SizingDriver;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 
-/**
- * Turns snapshots of the adaptive pools into samples for their controllers, and applies the decisions. A pool whose
- * threads are in full use also gets three glances between two ticks.
- */
+/** Gives each adaptive pool a {@link SizingDriver}, and runs it on the background thread at the times that it asks for. */
 final class AdaptiveSizing implements TickListener {
 
-    private static final long GLANCE_MILLIS = 250;
-
-    /** After a pause, the glances that were due in it all come at once. */
-    private static final double SHORTEST_SAMPLE_SECONDS = 0.1;
+    private static final Log LOG = LogFactory.getLog(AdaptiveSizing.class);
 
     private final DefaultPoolRegistry registry;
     private final ScheduledExecutorService ticker;
-    private final Map<String, Reading> readings = new HashMap<>();
-
-    private record Reading(long nanos, PoolStats stats, boolean cpuLimited, SizeController controller) {}
+    private final Set<String> driven = new HashSet<>();
+    private final Set<String> failing = new HashSet<>();
 
     AdaptiveSizing(DefaultPoolRegistry registry, ScheduledExecutorService ticker) {
         this.registry = registry;
@@ -48,55 +42,68 @@ final class AdaptiveSizing implements TickListener {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // What fails in a glance fails in a tick too, which logs it.
     public void onTick(long nanos, List<PoolSnapshot> pools) {
-        pools.forEach(pool -> look(pool, nanos, true));
-        if (!busyPools().isEmpty()) {
-            for (long delay = GLANCE_MILLIS; delay < 1000; delay += GLANCE_MILLIS) {
-                ticker.schedule(this::glance, delay, TimeUnit.MILLISECONDS);
+        for (PoolSnapshot pool : pools) {
+            if (isAdaptive(pool) && driven.add(pool.name())) {
+                new DrivenPool(pool.name()).run();
             }
         }
     }
 
-    private void glance() {
-        for (String name : busyPools()) {
-            look(registry.snapshot(name), System.nanoTime(), false);
+    /** Samples one pool until it is no longer adaptive. After a failure the next tick starts another. */
+    private final class DrivenPool implements SizingDriver.Target, Runnable {
+
+        private final String name;
+        private final SizingDriver driver = new SizingDriver(this);
+
+        DrivenPool(String name) {
+            this.name = name;
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // This method throws nothing.
+        public void run() {
+            try {
+                PoolSnapshot pool = registry.snapshot(name);
+                if (isAdaptive(pool)) {
+                    ticker.schedule(this, driver.sample(state(pool)), TimeUnit.MILLISECONDS);
+                    return;
+                }
+            } catch (Throwable failure) {
+                if (failing.add(name)) {
+                    LOG.error("Sizing pool '" + name + "' failed. It is tried again every second, silently", failure);
+                }
+            }
+            driven.remove(name);
+        }
+
+        // The pool's own workers, not the machine's load: a pool that only waits still gains from threads when another
+        // keeps the processors full.
+        @Override
+        public boolean isCpuLimited(int active) {
+            int processors = Runtime.getRuntime().availableProcessors();
+            return active >= processors
+                    && WorkerCensus.of(registry.workers(name)).computing() >= processors;
+        }
+
+        @Override
+        public void resize(int size, String reason) {
+            registry.adapt(name, size, reason);
         }
     }
 
-    private List<String> busyPools() {
-        return readings.entrySet().stream()
-                .filter(pool -> pool.getValue().controller.isBusy())
-                .map(Map.Entry::getKey)
-                .toList();
+    private static boolean isAdaptive(PoolSnapshot pool) {
+        return pool.settings().find(ADAPTIVE).orElse(false);
     }
 
-    private void look(PoolSnapshot pool, long nanos, boolean thoroughly) {
-        Reading last = readings.remove(pool.name());
-        if (pool.settings().find(ADAPTIVE).orElse(false)) {
-            readings.put(
-                    pool.name(),
-                    last == null
-                            ? new Reading(nanos, pool.stats(), false, SizeController.initial())
-                            : adapt(pool, nanos, last, thoroughly));
-        }
-    }
-
-    private Reading adapt(PoolSnapshot pool, long nanos, Reading last, boolean thoroughly) {
-        double seconds = (nanos - last.nanos) / 1e9;
-        if (seconds < SHORTEST_SAMPLE_SECONDS) {
-            return last;
-        }
-        int size = pool.stats().corePoolSize();
-        // A census reads every worker, so a glance takes one only if the answer may well have changed.
-        boolean census = thoroughly || last.cpuLimited || size != last.stats.corePoolSize();
-        boolean cpuLimited = census && isCpuLimited(pool);
-        Decision decision = last.controller.decide(new Sample(
-                seconds, size, bounds(pool.settings()), flow(last.stats, pool.stats()), occupancy(pool), cpuLimited));
-        if (decision.reason() != null) {
-            registry.adapt(pool.name(), decision.size(), decision.reason());
-        }
-        return new Reading(nanos, pool.stats(), cpuLimited, decision.next());
+    private static SizingDriver.State state(PoolSnapshot pool) {
+        return new SizingDriver.State(
+                System.nanoTime(),
+                System.currentTimeMillis(),
+                pool.stats().corePoolSize(),
+                bounds(pool.settings()),
+                totals(pool.stats()),
+                occupancy(pool));
     }
 
     private static Sample.Bounds bounds(PoolSettings settings) {
@@ -104,16 +111,15 @@ final class AdaptiveSizing implements TickListener {
                 Math.max(1, settings.get(CORE_SIZE)), settings.get(MAX_SIZE), seconds(settings.get(KEEP_ALIVE)));
     }
 
-    private static Sample.Flow flow(PoolStats before, PoolStats now) {
-        TaskStats earlier = tasks(before);
-        TaskStats later = tasks(now);
-        TaskCounts added = TaskCounts.of(now, later).since(TaskCounts.of(before, earlier));
+    private static Sample.Flow totals(PoolStats stats) {
+        TaskStats tasks = tasks(stats);
+        TaskCounts counts = TaskCounts.of(stats, tasks);
         return new Sample.Flow(
-                added.arrived(),
-                later.count(Outcome.SUCCEEDED) - earlier.count(Outcome.SUCCEEDED),
-                later.count(Outcome.FAILED) - earlier.count(Outcome.FAILED),
-                added.turnedAway(),
-                added.runSeconds());
+                counts.arrived(),
+                tasks.count(Outcome.SUCCEEDED),
+                tasks.count(Outcome.FAILED),
+                counts.turnedAway(),
+                counts.runSeconds());
     }
 
     private static Sample.Occupancy occupancy(PoolSnapshot pool) {
@@ -126,14 +132,6 @@ final class AdaptiveSizing implements TickListener {
                 pool.stats().queueSize() >= capacity,
                 tasks.activePeak(),
                 Math.max(0, capacity - tasks.queuePeak()));
-    }
-
-    // The pool's own workers, not the machine's load: a pool that only waits still gains from threads when another
-    // keeps the processors full.
-    private boolean isCpuLimited(PoolSnapshot pool) {
-        int processors = Runtime.getRuntime().availableProcessors();
-        return pool.stats().activeCount() >= processors
-                && WorkerCensus.of(registry.workers(pool.name())).computing() >= processors;
     }
 
     private static TaskStats tasks(PoolStats stats) {

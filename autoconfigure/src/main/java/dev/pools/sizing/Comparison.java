@@ -26,23 +26,23 @@ record Comparison(Measurement baseline, Measurement trial) {
         return step() > LARGE_STEP;
     }
 
-    /** Returns 1 if throughput is in proportion to the size, 0 if it is level, and less if more threads do harm. */
+    /** Returns what threads bring: 1 if throughput rises in proportion to them, 0 if it is level, less if it falls. */
     double gain() {
         double change = Math.log(trial.throughput() / baseline.throughput());
         return Double.isNaN(change) ? 0 : change / Math.log((double) trial.size() / baseline.size());
     }
 
     /** Returns the standard error of the gain. */
-    double doubt() {
-        // A short trial may not yet have met the rare slow task that the baseline has.
-        double expected = baseline.error() * Math.sqrt(baseline.ended() / Math.max(1, trial.ended()));
-        return Math.hypot(baseline.error(), Math.max(trial.error(), expected)) / Math.log(step());
+    double standardError() {
+        // A short trial may not yet have met a rare slow task, so it is taken to vary at least as the baseline does.
+        double expected = baseline.relativeError() * Math.sqrt(baseline.ended() / Math.max(1, trial.ended()));
+        return Math.hypot(baseline.relativeError(), Math.max(trial.relativeError(), expected)) / Math.log(step());
     }
 
     /** Returns whether throughput levels off between the sizes, far enough from the baseline to be worth a probe. */
     boolean showsKnee() {
         double distance = Math.abs(Math.log((double) knee() / baseline.size()));
-        return isLarge() && doubt() < 0.2 && distance > 0.08 && knee() != trial.size();
+        return isLarge() && standardError() < 0.2 && distance > 0.08 && knee() != trial.size();
     }
 
     /** Returns where throughput levels off, by Little's law: the higher throughput times the shorter run time. */

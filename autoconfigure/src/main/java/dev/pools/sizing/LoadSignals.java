@@ -4,75 +4,152 @@ package dev.pools.sizing;
  * What the controller keeps track of in every mode.
  *
  * @param latest the last second or two in which tasks ended
- * @param usual the last twenty or so
- * @param slump the time since tasks began to end at a fraction of their usual rate; empty if they have not
- * @param shortSeconds how long the pool has been short of threads; zero if it is not
- * @param silentSeconds how much of that time has passed since a task ended or a stall was answered
- * @param stallThreads threads added for stalls in that time
+ * @param usual the last twenty seconds or so
+ * @param collapse the time since tasks began to end at a fraction of their usual rate; empty if they have not
+ * @param secondsSinceCpuLimit how long ago the pool's workers last filled the processors
  */
-record Vitals(
+record LoadSignals(
         Measurement latest,
         Measurement usual,
-        Measurement slump,
+        Measurement collapse,
         double arrivalsPerSecond,
-        double shortSeconds,
-        double silentSeconds,
-        int stallThreads) {
+        double secondsSinceCpuLimit,
+        Shortage shortage,
+        Contention contention) {
 
-    private static final Measurement NOTHING = Measurement.at(1);
+    private static final double NEVER = Double.POSITIVE_INFINITY;
 
-    static final Vitals NONE = new Vitals(NOTHING, NOTHING, NOTHING, 0, 0, 0, 0);
+    static final LoadSignals NONE = new LoadSignals(
+            Measurement.NONE, Measurement.NONE, Measurement.NONE, 0, NEVER, Shortage.NONE, Contention.NONE);
 
     private static final double SUSTAINED_SECONDS = 1;
     private static final double STALL_SECONDS = 2.5;
     private static final double CATCH_UP_SECONDS = 5;
+    private static final double CAREFUL_CATCH_UP = 0.15;
+    private static final double EARLY_RUN_TIMES = 12;
+    private static final int SMALL_POOL = 32;
+    private static final double RECENT_SECONDS = 10;
 
-    /** Tasks that slow by less than this factor, or still end within a second, can afford a probe upward first. */
+    /** A collapse makes tasks this many times slower, and longer than a second. Anything less leaves time to probe. */
     private static final double COLLAPSE = 8;
 
-    Vitals after(Sample sample) {
+    /**
+     * The time in which the pool has been short of threads without a break.
+     *
+     * @param secondsWithoutEnd how much of it has passed since a task ended or a stall was answered
+     * @param stallThreads the threads that were added for stalls in it
+     * @param failedProbes the probes in it that found more threads to be no better
+     */
+    record Shortage(double seconds, double secondsWithoutEnd, int stallThreads, int failedProbes) {
+
+        static final Shortage NONE = new Shortage(0, 0, 0, 0);
+
+        Shortage after(Sample sample) {
+            return sample.shortOfThreads()
+                    ? new Shortage(
+                            seconds + (seconds > 0 ? sample.seconds() : sample.leastShortSeconds()),
+                            sample.flow().ended() > 0 ? 0 : secondsWithoutEnd + sample.seconds(),
+                            stallThreads,
+                            failedProbes)
+                    : NONE;
+        }
+    }
+
+    LoadSignals after(Sample sample, Mode mode) {
         double seconds = sample.seconds();
-        boolean waiting = sample.shortOfThreads();
         boolean ended = sample.flow().ended() > 0;
-        boolean slumping = waiting && slumps(sample);
-        double fading = Math.pow(0.3, seconds);
-        return new Vitals(
-                ended ? latest.weighted(fading).plus(sample) : latest,
-                ended && !slumping ? usual.weighted(Math.pow(0.95, seconds)).plus(sample) : usual,
-                slumping ? slump.plus(sample) : NOTHING,
-                fading * arrivalsPerSecond + (1 - fading) * sample.flow().arrived() / seconds,
-                waiting ? shortSeconds + (shortSeconds > 0 ? seconds : sample.leastShortSeconds()) : 0,
-                waiting && !ended ? silentSeconds + seconds : 0,
-                waiting ? stallThreads : 0);
+        boolean collapsing = sample.shortOfThreads() && endsTooFew(sample);
+        double decay = Math.pow(0.3, seconds);
+        LoadSignals next = new LoadSignals(
+                ended ? latest.weighted(decay).plus(sample) : latest,
+                ended && !collapsing ? usual.weighted(Math.pow(0.95, seconds)).plus(sample) : usual,
+                collapsing ? collapse.plus(sample) : Measurement.NONE,
+                decay * arrivalsPerSecond + (1 - decay) * sample.flow().arrived() / seconds,
+                sample.cpuLimited() ? 0 : secondsSinceCpuLimit + seconds,
+                shortage.after(sample),
+                contention.after(sample, mode, this));
+        // A probe that straddles a jump in run times says nothing about the new ones.
+        return contention.rise().reference().isSettling() ? next.withFailedProbes(0) : next;
     }
 
     // Counts completions, because run times tell of slow tasks only when those end.
-    private boolean slumps(Sample sample) {
+    private boolean endsTooFew(Sample sample) {
         double slowRun = Math.max(1, COLLAPSE * usual.meanRunSeconds());
-        Measurement spell = slump.plus(sample);
-        boolean revived = sample.flow().ended() > 2 + 2 * sample.busySeconds() / slowRun;
-        return usual.isUsable() && !revived && spell.ended() < spell.busy() / slowRun;
+        Measurement period = collapse.plus(sample);
+        boolean recovered = sample.flow().ended() > 2 + 2 * sample.busySeconds() / slowRun;
+        return usual.isUsable() && !recovered && period.ended() < period.busy() / slowRun;
     }
 
-    Vitals afterStall(int threadsAdded) {
-        return new Vitals(latest, usual, slump, arrivalsPerSecond, shortSeconds, 0, stallThreads + threadsAdded);
+    LoadSignals afterStall(int threadsAdded) {
+        return with(new Shortage(shortage.seconds, 0, shortage.stallThreads + threadsAdded, shortage.failedProbes));
     }
 
-    /** Takes the slow tasks as usual, so that one collapse is answered once. */
-    Vitals afterCollapse() {
-        return new Vitals(latest, slump, NOTHING, arrivalsPerSecond, shortSeconds, silentSeconds, stallThreads);
+    /** A probe that clearly slowed tasks counts twice. */
+    LoadSignals afterFailedProbe(boolean clearly) {
+        return withFailedProbes(shortage.failedProbes + (clearly ? 2 : 1));
+    }
+
+    private LoadSignals withFailedProbes(int count) {
+        return with(new Shortage(shortage.seconds, shortage.secondsWithoutEnd, shortage.stallThreads, count));
+    }
+
+    private LoadSignals with(Shortage other) {
+        return new LoadSignals(latest, usual, collapse, arrivalsPerSecond, secondsSinceCpuLimit, other, contention);
+    }
+
+    /** Takes the slow tasks as the usual ones, so that one collapse is answered only once. */
+    LoadSignals afterCollapse() {
+        return new LoadSignals(
+                latest, collapse, Measurement.NONE, arrivalsPerSecond, secondsSinceCpuLimit, shortage, contention);
+    }
+
+    LoadSignals afterComputingStopped(Sample sample) {
+        Measurement slow = Measurement.NONE.plus(sample);
+        Contention unknown = contention.afterNewWorkload(slow, sample.size());
+        return new LoadSignals(slow, slow, Measurement.NONE, arrivalsPerSecond, NEVER, shortage, unknown);
+    }
+
+    LoadSignals withoutContention(boolean alone) {
+        return new LoadSignals(
+                        latest,
+                        usual,
+                        collapse,
+                        arrivalsPerSecond,
+                        secondsSinceCpuLimit,
+                        shortage,
+                        contention.withoutEvidence(alone))
+                .withFailedProbes(0);
     }
 
     boolean shortageIsSustained() {
-        return shortSeconds >= Math.max(SUSTAINED_SECONDS, usual.meanRunSeconds() / 4);
+        return shortage.seconds >= Math.max(SUSTAINED_SECONDS, usual.meanRunSeconds() / 4);
     }
 
-    /** Returns whether more threads are allowed and might help, and the backlog is not melting away without them. */
+    /** Returns whether more threads are allowed and might help, and the backlog will not soon clear without them. */
     boolean allowGrowth(Sample sample) {
         return hasRoom(sample)
                 && sample.flow().succeeded() > 0
-                && !slowing()
+                && !isCollapsing()
+                && !isStillSlowing()
+                && !awaitsNewLevel(sample)
+                && !contention.isSuspected()
                 && !sample.catchesUpWithin(CATCH_UP_SECONDS);
+    }
+
+    // Early in a slowdown the tasks that end look normal, and only the time of those still running gives it away.
+    private boolean isStillSlowing() {
+        return latest.run() < 0.6 * latest.busy() && isEarlyInShortage();
+    }
+
+    // A small pool may be one of many. If they all grew at once, none would learn the level that run times jumped to.
+    private boolean awaitsNewLevel(Sample sample) {
+        ReferenceCost reference = contention.rise().reference();
+        boolean sameWork = !reference.followsNewWorkload() && !wasComputing();
+        return reference.isSettling() && sameWork && sample.size() <= SMALL_POOL && isEarlyInShortage();
+    }
+
+    private boolean isEarlyInShortage() {
+        return shortage.seconds < EARLY_RUN_TIMES * latest.meanRunSeconds();
     }
 
     boolean hasRoom(Sample sample) {
@@ -82,21 +159,40 @@ record Vitals(
 
     /** Returns what Little's law asks for the arrivals and the backlog. */
     int threadsWanted(Sample sample) {
-        double demand = arrivalsPerSecond + sample.occupancy().backlog() / CATCH_UP_SECONDS;
-        return LittlesLaw.threadsFor(demand * latest.meanRunSeconds());
+        double catchUp = sample.occupancy().backlog() / CATCH_UP_SECONDS;
+        // Until run times have proved steady, many pools may be catching up on one downstream at once.
+        boolean mainlyArrivals = arrivalsPerSecond * latest.meanRunSeconds() > sample.size() / 3.0;
+        if (mainlyArrivals && !contention.rise().reference().isSteady()) {
+            catchUp = Math.min(catchUp, CAREFUL_CATCH_UP * arrivalsPerSecond);
+        }
+        return LittlesLaw.threadsFor((arrivalsPerSecond + catchUp) * latest.meanRunSeconds());
     }
 
     boolean stalled() {
-        return silentSeconds >= Math.max(STALL_SECONDS, 3 * usual.meanRunSeconds());
+        return shortage.secondsWithoutEnd >= Math.max(STALL_SECONDS, 3 * usual.meanRunSeconds());
+    }
+
+    boolean wasComputing() {
+        return secondsSinceCpuLimit < RECENT_SECONDS;
+    }
+
+    /** Returns whether tasks that have just been filling the processors now wait, and take many times as long. */
+    boolean stoppedComputing(Sample sample) {
+        Sample.Flow flow = sample.flow();
+        return wasComputing()
+                && sample.shortOfThreads()
+                && hasRoom(sample)
+                && flow.succeeded() > 0
+                && flow.runSeconds() / flow.ended() > Math.max(0.25, COLLAPSE * usual.meanRunSeconds());
     }
 
     /** Returns whether tasks still end, but take many times as long. One pause, or threads that hang, do not count. */
     boolean collapsed() {
-        boolean lasting = slump.samples() >= 3 && slump.seconds() >= 0.75 * COLLAPSE * usual.meanRunSeconds();
-        return slump.isUsable() && lasting && slowing();
+        boolean lasting = collapse.samples() >= 3 && collapse.seconds() >= 3 * usual.meanRunSeconds();
+        return collapse.isUsable() && lasting && isCollapsing();
     }
 
-    private boolean slowing() {
-        return slump.meanRunSeconds() > 2 * usual.meanRunSeconds();
+    private boolean isCollapsing() {
+        return collapse.meanRunSeconds() > 2 * usual.meanRunSeconds();
     }
 }

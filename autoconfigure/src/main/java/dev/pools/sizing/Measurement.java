@@ -22,13 +22,15 @@ record Measurement(
         double runTimesSucceeded,
         double succeededSquared) {
 
+    static final Measurement NONE = at(1);
+    static final int FEWEST_TASKS = 8;
+
     /** Until the samples show their own spread, run times are taken to vary as much as their mean. */
     private static final double PRIOR_SAMPLES = 1.5;
 
     /** A shorter measurement may show no more than a pause or one slow task. */
     private static final double STEADY_SECONDS = 3;
 
-    private static final int FEWEST_TASKS = 8;
     private static final double UNSETTLED = 1.3;
 
     static Measurement at(int size) {
@@ -85,7 +87,7 @@ record Measurement(
     }
 
     /** Returns whether under half as many tasks ended in the sample as this rate promises, by more than chance. */
-    boolean isBrokenOffBy(Sample sample) {
+    boolean isContradictedBy(Sample sample) {
         double expected = ended() / Math.max(run, busy) * sample.busySeconds();
         return isUsable()
                 && sample.seconds() >= meanRunSeconds()
@@ -108,13 +110,24 @@ record Measurement(
         return size / throughput();
     }
 
+    /** Returns the cost, or more if tasks that are still running have taken time that it does not account for. */
+    double highestCost() {
+        return Math.max(run, busy) / succeeded;
+    }
+
+    /** Returns whether tasks cost this factor more than the other's, and more than run times with this spread explain. */
+    boolean costsMoreThan(Measurement other, double factor, double spread) {
+        double chance = spread * Math.sqrt(1 / succeeded + 1 / other.succeeded);
+        return Math.log(cost() / other.highestCost()) > Math.max(Math.log(factor), chance);
+    }
+
     /** Returns the successful tasks a second while every thread is busy. */
     double throughput() {
         return run > 0 ? size * succeeded / run : 0;
     }
 
     /** Returns the standard error of the throughput, as a share of it. Pauses and heavy tails widen it. */
-    double error() {
+    double relativeError() {
         if (throughput() == 0) {
             return 1 / Math.sqrt(Math.max(1, ended()));
         }
@@ -124,10 +137,15 @@ record Measurement(
         return Math.sqrt((PRIOR_SAMPLES / succeeded + observed) / (PRIOR_SAMPLES + Math.max(0, samples - 1)));
     }
 
+    /** Returns the standard deviation of run times that the samples suggest, as a share of their mean. */
+    double variation() {
+        return relativeError() * Math.sqrt(succeeded);
+    }
+
     /** Returns whether the throughput differs from the other's by this factor, and by more than chance. */
     boolean differsFrom(Measurement other, double factor) {
         double difference = Math.abs(Math.log(throughput() / other.throughput()));
-        return difference > Math.max(Math.log(factor), 3 * Math.hypot(error(), other.error()));
+        return difference > Math.max(Math.log(factor), 3 * Math.hypot(relativeError(), other.relativeError()));
     }
 
     /** Returns whether a larger share of the tasks failed than in the other, by more than chance. */

@@ -7,7 +7,7 @@ package dev.pools.sizing;
  * @param baseline what is known of this size
  * @param recent the samples that have yet to be compared with the baseline and added to it
  */
-record Holding(Measurement baseline, Trial recent, Plan plan) implements Mode {
+record Measuring(Measurement baseline, Trial recent, ProbeSchedule schedule) implements Mode {
 
     private static final double SMALLEST_STEP = 1.12;
     private static final double SMALLEST_STEP_IN_NOISE = 1.25;
@@ -15,24 +15,29 @@ record Holding(Measurement baseline, Trial recent, Plan plan) implements Mode {
     /** A step can be judged when it is this many times the baseline's error. */
     private static final double STEP_PER_ERROR = 6;
 
-    /** After this long and this many tasks, a rough baseline is better than none. */
+    /** After this long and this many tasks, a probe starts however noisy the baseline is. */
     private static final double LONGEST_BASELINE_SECONDS = 15;
 
     private static final int ROUGH_BASELINE_TASKS = 100;
+
+    /** With tasks slower than this, each doubling takes a second or more. */
+    private static final double SLOW_TASK_SECONDS = 0.3;
+
+    private static final int FEW_THREADS = 16;
     private static final double LASTING_CHANGE = 1.25;
 
     /** A change of throughput by this factor means other tasks or another downstream, not a slow moment. */
-    private static final double UPHEAVAL = 2.5;
+    private static final double NEW_WORKLOAD_CHANGE = 2.5;
 
-    /** A change by this factor is believed at once. */
+    /** A change by this factor is too large for a pause, so it need not last. */
     private static final double UNMISTAKABLE_CHANGE = 10;
 
-    static Holding on(Measurement baseline, Plan plan) {
-        return new Holding(baseline, Trial.settledAt(baseline.size()), plan);
+    static Measuring on(Measurement baseline, ProbeSchedule schedule) {
+        return new Measuring(baseline, Trial.settledAt(baseline.size()), schedule);
     }
 
-    static Holding afterChange(int from, Measurement baseline, Plan plan) {
-        return new Holding(baseline, Trial.afterChange(from, baseline.size()), plan);
+    static Measuring afterChange(int from, Measurement baseline, ProbeSchedule schedule) {
+        return new Measuring(baseline, Trial.afterChange(from, baseline.size()), schedule);
     }
 
     @Override
@@ -41,66 +46,79 @@ record Holding(Measurement baseline, Trial recent, Plan plan) implements Mode {
     }
 
     @Override
-    public Step next(Sample sample, Vitals vitals) {
-        Plan later = plan.after(sample);
+    public Step next(Sample sample, LoadSignals signals) {
+        ProbeSchedule later = schedule.after(sample);
         if (!sample.mostlyBusy()) {
-            return Step.quietly(Calm.at(size(), later));
+            return Step.unchanged(KeepingUp.at(size(), later));
         }
         Trial trial = recent.plus(sample);
         Measurement seen = trial.measured();
-        Step wait = Step.quietly(new Holding(baseline, trial, later));
+        Step wait = Step.unchanged(new Measuring(baseline, trial, later));
         // One sample has no spread, so a single pause would pass for a lasting change.
         if (!trial.isReady() || seen.samples() < 2) {
             return wait;
         }
         if (!baseline.isUsable() || !seen.differsFrom(baseline, LASTING_CHANGE)) {
-            Step step = on(baseline.plus(seen), later).probeIfDue(sample, vitals);
+            Step step = on(baseline.plus(seen), later).probeIfDue(sample, signals);
             return seen.hasLasted() || step.reason() != null ? step : wait;
         }
         if (seen.differsFrom(baseline, UNMISTAKABLE_CHANGE)) {
-            return on(seen, Plan.BOLD).probeIfDue(sample, vitals);
+            return on(seen, ProbeSchedule.INITIAL).probeIfDue(sample, signals);
         }
-        // What stood out may be partly from before the change, or an extreme of chance, so it is no baseline.
-        Plan changed = seen.differsFrom(baseline, UPHEAVAL) ? Plan.BOLD : later.afresh();
-        return seen.hasLasted() ? Step.quietly(on(Measurement.at(size()), changed)) : wait;
+        // Throughput has changed. These samples may straddle the change, so a new baseline starts after them.
+        ProbeSchedule changed =
+                seen.differsFrom(baseline, NEW_WORKLOAD_CHANGE) ? ProbeSchedule.INITIAL : later.dueNow();
+        return seen.hasLasted() ? Step.unchanged(on(Measurement.at(size()), changed)) : wait;
     }
 
-    Step probeIfDue(Sample sample, Vitals vitals) {
-        // Growth needs a task to have just succeeded; shrinking waits for one to end too, or it would always go first.
-        if (!vitals.shortageIsSustained() || sample.flow().ended() == 0) {
-            return Step.quietly(this);
+    Step probeIfDue(Sample sample, LoadSignals signals) {
+        // A probe upward can start only when a task has just ended. One downward waits too, so both get their turn.
+        if (!signals.shortageIsSustained() || sample.flow().ended() == 0) {
+            return Step.unchanged(this);
         }
-        boolean up = isReady(plan.up()) && vitals.allowGrowth(sample);
-        boolean down = isReady(plan.down()) && size() > sample.bounds().min();
-        if (up && !(down && plan.downGoesFirst())) {
-            return probeUp(sample, vitals);
+        boolean up = isReady(schedule.up()) && signals.allowGrowth(sample);
+        boolean down = isReady(schedule.down()) && size() > sample.bounds().min();
+        if (up && !(down && schedule.downGoesFirst())) {
+            return probeUp(sample, signals);
         }
-        return down ? probeDown(sample, plan.down().step()) : Step.quietly(this);
+        return down ? probeDown(sample, schedule.down().step()) : Step.unchanged(this);
     }
 
-    private Step probeUp(Sample sample, Vitals vitals) {
-        int proposed = vitals.threadsWanted(sample);
-        double target =
-                Math.max(size() * smallestStep(), Math.min(size() * plan.up().step(), proposed));
+    private Step probeUp(Sample sample, LoadSignals signals) {
+        int proposed = signals.threadsWanted(sample);
+        double step = isFarTooSmall(signals, proposed)
+                ? SizeController.LARGEST_GROWTH
+                : schedule.up().step();
+        double target = Math.max(size() * smallestStep(), Math.min(size() * step, proposed));
         int size = sample.bounds().clamp(Math.max(size() + 1, Math.round(target)));
-        return new Step(Probing.of(size(), size, baseline, plan), Reasons.tryMore(sample, proposed));
+        return new Step(Probing.of(size(), size, baseline, schedule), Reasons.tryMore(sample, proposed));
+    }
+
+    // The work has changed to slow tasks, and nothing so far suggests a limit: the pool is small, or its last step
+    // paid.
+    private boolean isFarTooSmall(LoadSignals signals, int proposed) {
+        return signals.contention().rise().reference().followsNewWorkload()
+                && baseline.meanRunSeconds() > SLOW_TASK_SECONDS
+                && proposed > SizeController.LARGEST_GROWTH * size()
+                && schedule.up().step() >= ProbeSchedule.LARGEST_STEP
+                && (size() <= FEW_THREADS || schedule.down().pause() > 0);
     }
 
     private Step probeDown(Sample sample, double step) {
         double target = size() / Math.max(smallestStep(), step);
         int size = sample.bounds().clamp(Math.min(size() - 1, Math.round(target)));
-        return new Step(Probing.of(size(), size, baseline, plan), Reasons.tryFewer(baseline));
+        return new Step(Probing.of(size(), size, baseline, schedule), Reasons.tryFewer(baseline));
     }
 
-    private boolean isReady(Plan.Turn turn) {
-        double step = Math.max(turn.step(), Math.max(SMALLEST_STEP_IN_NOISE, 1 + 1.0 / size()));
-        boolean measurable = turn.step() > 1
-                || 1 + STEP_PER_ERROR * baseline.error() <= step
+    private boolean isReady(ProbeSchedule.NextProbe probe) {
+        double step = Math.max(probe.step(), Math.max(SMALLEST_STEP_IN_NOISE, 1 + 1.0 / size()));
+        boolean measurable = probe.step() > 1
+                || 1 + STEP_PER_ERROR * baseline.relativeError() <= step
                 || (baseline.seconds() >= LONGEST_BASELINE_SECONDS && baseline.ended() >= ROUGH_BASELINE_TASKS);
-        return turn.isDue() && measurable;
+        return probe.isDue() && measurable;
     }
 
     private double smallestStep() {
-        return Math.max(SMALLEST_STEP, Math.min(SMALLEST_STEP_IN_NOISE, 1 + STEP_PER_ERROR * baseline.error()));
+        return Math.max(SMALLEST_STEP, Math.min(SMALLEST_STEP_IN_NOISE, 1 + STEP_PER_ERROR * baseline.relativeError()));
     }
 }

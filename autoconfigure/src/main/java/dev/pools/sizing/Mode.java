@@ -3,18 +3,23 @@ package dev.pools.sizing;
 import org.jspecify.annotations.Nullable;
 
 /** What the controller is doing. */
-sealed interface Mode permits Calm, Holding, Probing, Retreat {
+sealed interface Mode permits KeepingUp, Measuring, Probing, BackingOff, Sharing {
 
     int size();
 
-    Plan plan();
+    /** Returns the size that the pool goes back to if the present one is only being tried. */
+    default int keptSize() {
+        return size();
+    }
 
-    Step next(Sample sample, Vitals vitals);
+    ProbeSchedule schedule();
 
-    /** The mode that follows, and the reason if its size is another. */
+    Step next(Sample sample, LoadSignals signals);
+
+    /** The mode that follows, and the reason if it has another size. */
     record Step(Mode mode, @Nullable String reason) {
 
-        static Step quietly(Mode mode) {
+        static Step unchanged(Mode mode) {
             return new Step(mode, null);
         }
     }

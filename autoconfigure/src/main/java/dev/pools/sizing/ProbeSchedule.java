@@ -4,21 +4,22 @@ package dev.pools.sizing;
  * What probes have taught: when the next in each direction is due, and how far it may go.
  *
  * @param lowestCost the least thread time that a successful task has been seen to take
- * @param calmSeconds how long it is since the pool was short of threads
+ * @param keptUpSeconds how long it is since the pool was short of threads
  */
-record Plan(Turn up, Turn down, double lowestCost, double calmSeconds) {
+record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double keptUpSeconds) {
 
     static final double LARGEST_STEP = 2;
     private static final double LARGEST_STEP_DOWN = 3;
 
     /** Nothing is known to limit the pool, so it may double at once. */
-    static final Plan BOLD = new Plan(new Turn(LARGEST_STEP, 0, 0), new Turn(1, 0, 0), Double.POSITIVE_INFINITY, 0);
+    static final ProbeSchedule INITIAL =
+            new ProbeSchedule(new NextProbe(LARGEST_STEP, 0, 0), new NextProbe(1, 0, 0), Double.POSITIVE_INFINITY, 0);
 
     private static final double SHORTEST_PAUSE = 3;
     // Only a probe upward finds that a downstream has recovered, so it cannot be put off for long.
     private static final double LONGEST_PAUSE_UP = 24;
     private static final double LONGEST_PAUSE_DOWN = 48;
-    private static final double FORGET_AFTER_CALM_SECONDS = 30;
+    private static final double FORGET_AFTER_SECONDS = 30;
     private static final double SLOWED = 1.3;
 
     private static final double FULL_GAIN = 0.75;
@@ -31,81 +32,83 @@ record Plan(Turn up, Turn down, double lowestCost, double calmSeconds) {
      * @param dueInSeconds negative once it is overdue
      * @param pause the wait that followed the last probe that did not pay
      */
-    record Turn(double step, double dueInSeconds, double pause) {
+    record NextProbe(double step, double dueInSeconds, double pause) {
 
         boolean isDue() {
             return dueInSeconds <= 0;
         }
 
-        private Turn after(double seconds) {
-            return new Turn(step, dueInSeconds - seconds, pause);
+        private NextProbe after(double seconds) {
+            return new NextProbe(step, dueInSeconds - seconds, pause);
         }
 
-        private Turn now(double nextStep) {
-            return new Turn(nextStep, 0, pause);
+        private NextProbe now(double nextStep) {
+            return new NextProbe(nextStep, 0, pause);
         }
 
-        private Turn putOff(double longest, double nextStep) {
+        private NextProbe postponed(double longest, double nextStep) {
             double next = Math.max(SHORTEST_PAUSE, Math.min(longest, 2 * pause));
-            return new Turn(nextStep, next, next);
+            return new NextProbe(nextStep, next, next);
         }
     }
 
-    Plan after(Sample sample) {
+    ProbeSchedule after(Sample sample) {
         double seconds = sample.seconds();
-        double calm = sample.shortOfThreads() ? 0 : calmSeconds + seconds;
-        return calm > FORGET_AFTER_CALM_SECONDS
-                ? BOLD
-                : new Plan(up.after(seconds), down.after(seconds), lowestCost, calm);
+        double keptUp = sample.shortOfThreads() ? 0 : keptUpSeconds + seconds;
+        return keptUp > FORGET_AFTER_SECONDS
+                ? INITIAL
+                : new ProbeSchedule(up.after(seconds), down.after(seconds), lowestCost, keptUp);
     }
 
-    /** Returns the plan for when the tasks or their downstream have changed. */
-    Plan afresh() {
-        return new Plan(new Turn(up.step, 0, 0), new Turn(down.step, 0, 0), lowestCost, 0);
+    /** Returns the schedule for when the tasks or their downstream have changed. */
+    ProbeSchedule dueNow() {
+        return new ProbeSchedule(new NextProbe(up.step, 0, 0), new NextProbe(down.step, 0, 0), lowestCost, 0);
     }
 
     /** Goes on in the same direction at once, with a longer step if the limit is not yet in sight. */
-    Plan afterKeeping(Comparison result) {
-        Plan known = result.isLarge() ? afresh() : this;
-        // A climb gets the benefit of the doubt; a small step has to earn a longer one.
-        double gain = result.gain() + (result.isLarge() ? 0.5 : -0.5) * result.doubt();
+    ProbeSchedule afterKeeping(Comparison result) {
+        ProbeSchedule known = result.isLarge() ? dueNow() : this;
+        // The error counts in favour of a large step, to keep growth fast, and against a small one.
+        double gain = result.gain() + (result.isLarge() ? 0.5 : -0.5) * result.standardError();
         boolean farToGo = result.upward() ? gain > FULL_GAIN : result.gain() < NO_GAIN;
         double shorter = result.isLarge() ? Math.sqrt(result.step()) : 1;
         double step = farToGo ? result.step() * result.step() : shorter;
+        // After the longest step down, the best size may lie between the two that were compared.
+        double back = result.step() > 0.8 * LARGEST_STEP_DOWN ? shorter : 1;
         return result.upward()
-                ? new Plan(
+                ? new ProbeSchedule(
                         known.up.now(Math.min(LARGEST_STEP, step)),
-                        known.down.putOff(LONGEST_PAUSE_DOWN, 1),
+                        known.down.postponed(LONGEST_PAUSE_DOWN, 1),
                         lowestWith(result),
                         0)
-                : new Plan(
-                        known.up.putOff(LONGEST_PAUSE_UP, 1),
+                : new ProbeSchedule(
+                        known.up.postponed(LONGEST_PAUSE_UP, back),
                         known.down.now(Math.min(LARGEST_STEP_DOWN, step)),
                         lowestWith(result),
                         0);
     }
 
     /** Waits longer before the next probe in that direction. */
-    Plan afterUndoing(Comparison result) {
+    ProbeSchedule afterUndoing(Comparison result) {
         if (!result.upward()) {
-            return new Plan(up, down.putOff(LONGEST_PAUSE_DOWN, 1), lowestWith(result), 0);
+            return new ProbeSchedule(up, down.postponed(LONGEST_PAUSE_DOWN, 1), lowestWith(result), 0);
         }
-        // Chance may have spoilt one step of a climb; then the next is only a little shorter.
-        boolean unlucky = result.isLarge() && result.gain() + 2 * result.doubt() > FULL_GAIN;
-        Turn nextUp = up.putOff(LONGEST_PAUSE_UP, unlucky ? Math.pow(result.step(), 0.8) : 1);
+        // If a large step may have failed by chance, the next is only a little shorter.
+        boolean mayBeChance = result.isLarge() && result.gain() + 2 * result.standardError() > FULL_GAIN;
+        NextProbe nextUp = up.postponed(LONGEST_PAUSE_UP, mayBeChance ? Math.pow(result.step(), 0.8) : 1);
         // If a large step gained nothing at all, the limit may be far below.
-        boolean useless = result.isLarge() && result.gain() + result.doubt() < NO_GAIN;
-        return new Plan(nextUp, useless ? down.now(Comparison.LARGE_STEP) : down, lowestWith(result), 0);
+        boolean useless = result.isLarge() && result.gain() + result.standardError() < NO_GAIN;
+        return new ProbeSchedule(nextUp, useless ? down.now(Comparison.LARGE_STEP) : down, lowestWith(result), 0);
     }
 
-    /** The longer step goes first, or else the probe that has waited longer. */
+    /** Chooses between two probes that are both due: the one with the longer step, or else the one that has waited longer. */
     boolean downGoesFirst() {
         return down.step != up.step ? down.step > up.step : down.dueInSeconds < up.dueInSeconds;
     }
 
     /** Returns whether tasks take clearly longer than they can, which means that they queue somewhere else. */
     boolean isSlowed(Measurement measured) {
-        return measured.cost() / (1 + measured.error()) > SLOWED * lowestCost;
+        return measured.cost() / (1 + measured.relativeError()) > SLOWED * lowestCost;
     }
 
     private double lowestWith(Comparison result) {
@@ -113,9 +116,9 @@ record Plan(Turn up, Turn down, double lowestCost, double calmSeconds) {
         if (!smaller.isUsable()) {
             return lowestCost;
         }
-        double cost = smaller.cost() * (1 + 2 * smaller.error());
+        double cost = smaller.cost() * (1 + 2 * smaller.relativeError());
         // Throughput in proportion to the size shows that nothing queues, however long tasks have come to take.
-        boolean unhindered = result.gain() - 2 * result.doubt() > FULL_GAIN;
-        return unhindered ? cost : Math.min(lowestCost, cost);
+        boolean nothingQueues = result.gain() - 2 * result.standardError() > FULL_GAIN;
+        return nothingQueues ? cost : Math.min(lowestCost, cost);
     }
 }

@@ -49,6 +49,26 @@ final class Reasons {
         return "trying far fewer threads: tasks suddenly take many times as long";
     }
 
+    static String noLongerComputing() {
+        return "trying more threads: tasks no longer compute, and take many times as long";
+    }
+
+    static String sharing(double factor) {
+        return text("others seem to fill the same downstream: tasks take %.1f times as long as they can", factor);
+    }
+
+    static String dip() {
+        return "fewer threads for a moment, in step with the other pools on this downstream";
+    }
+
+    static String afterDip() {
+        return "back at this pool's share of the downstream";
+    }
+
+    static String corrected(double speedup) {
+        return text("tasks were %.0f%% faster while all pools ran on fewer threads", 100 * Math.max(0, speedup));
+    }
+
     static String returning(int size) {
         return text("on the way back to %d threads", size);
     }

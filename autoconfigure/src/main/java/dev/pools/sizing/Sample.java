@@ -3,10 +3,18 @@ package dev.pools.sizing;
 /**
  * What a pool did since the last sample, and how it stood at the end of it.
  *
+ * @param epochSeconds the wall clock at its end
  * @param size the threads that it was allowed
  * @param cpuLimited whether its workers alone wanted every processor
  */
-public record Sample(double seconds, int size, Bounds bounds, Flow flow, Occupancy occupancy, boolean cpuLimited) {
+public record Sample(
+        double epochSeconds,
+        double seconds,
+        int size,
+        Bounds bounds,
+        Flow flow,
+        Occupancy occupancy,
+        boolean cpuLimited) {
 
     private static final double LONG_WAIT_SECONDS = 0.1;
     private static final double HIGH_UTILIZATION = 0.8;
@@ -20,7 +28,7 @@ public record Sample(double seconds, int size, Bounds bounds, Flow flow, Occupan
     }
 
     /**
-     * The tasks of the interval.
+     * The tasks of an interval.
      *
      * @param turnedAway those that the pool had no room or no time for
      * @param runSeconds the whole run time of those that ended, also the part before the interval
@@ -29,6 +37,16 @@ public record Sample(double seconds, int size, Bounds bounds, Flow flow, Occupan
 
         long ended() {
             return succeeded + failed;
+        }
+
+        /** Returns what was added to these totals after the earlier ones. A cancelled task takes its arrival back. */
+        Flow since(Flow earlier) {
+            return new Flow(
+                    Math.max(0, arrived - earlier.arrived),
+                    succeeded - earlier.succeeded,
+                    failed - earlier.failed,
+                    turnedAway - earlier.turnedAway,
+                    Math.max(0, runSeconds - earlier.runSeconds));
         }
     }
 
@@ -57,7 +75,7 @@ public record Sample(double seconds, int size, Bounds bounds, Flow flow, Occupan
                 && occupancy.backlog < gained / seconds * limit;
     }
 
-    /** Returns how much of this sample a shortage is known to have lasted. One that only rejects counts as brief. */
+    /** Returns how long a shortage that began in this sample has lasted at least, going by the oldest waiting task. */
     double leastShortSeconds() {
         return Math.min(seconds, Math.max(2 * LONG_WAIT_SECONDS, occupancy.oldestWaitSeconds));
     }

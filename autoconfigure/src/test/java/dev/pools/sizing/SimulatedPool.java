@@ -1,19 +1,17 @@
 package dev.pools.sizing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
-import java.util.function.DoubleSupplier;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 
-/** A bounded pool in virtual time, sized by the production controller. */
-final class SimulatedPool {
+/** A bounded pool in virtual time, sized by the production driver and controller. */
+final class SimulatedPool implements SizingDriver.Target {
 
     static final int MAX_SIZE = 2000;
 
@@ -36,94 +34,151 @@ final class SimulatedPool {
     /** The processors that the tasks compute on, if they do and the controller can tell. */
     int processors = Integer.MAX_VALUE;
 
+    /** How far its wall clock is ahead. */
+    double clockErrorSeconds;
+
+    /** Since the start of the simulation, with zeros for the time before the pool's own. */
     final List<Second> seconds = new ArrayList<>();
 
     private record Queued(Task task, double since) {}
 
-    private final DoubleSupplier clock;
+    private final Simulation world;
+    private final SizingDriver driver = new SizingDriver(this);
     private final Queue<Queued> queue = new ArrayDeque<>();
     private final Peak activePeak = new Peak();
     private final Peak queuePeak = new Peak();
-    private SizeController controller = SizeController.initial();
+    private double nextArrival = Double.POSITIVE_INFINITY;
+    private double arrivalTimer;
+    private boolean stopped;
     private int active;
     private long arrived;
     private long succeeded;
     private long failed;
     private long rejected;
     private double runSeconds;
-    private double sampleStart;
-    private long arrivedThisSecond;
-    private long succeededThisSecond;
+    private long arrivedBeforeThisSecond;
+    private long succeededBeforeThisSecond;
 
-    SimulatedPool(DoubleSupplier clock) {
-        this.clock = clock;
-        sampleStart = clock.getAsDouble();
+    SimulatedPool(Simulation world) {
+        this.world = world;
+        seconds.addAll(Collections.nCopies(world.second(), new Second(0, 0, 0)));
+        world.at(world.now(), this::sample);
+    }
+
+    /** Drops the queue and takes no more tasks. Those that are running end as usual. */
+    void stop() {
+        stopped = true;
+        rate = time -> 0;
+        nextArrival = Double.POSITIVE_INFINITY;
+        queue.clear();
     }
 
     boolean submit(Task submitted) {
+        boolean accepted = enqueue(submitted, world.now());
+        dispatch();
+        return accepted;
+    }
+
+    /** Lets a change of the rate take effect. Poisson arrivals have no memory, so this does not bias them. */
+    void redrawNextArrival() {
+        nextArrival = arrivalAfter(world.now());
+        catchUp();
+    }
+
+    private double arrivalAfter(double time) {
+        return time + world.secondsToNextArrival(rate.applyAsDouble(time));
+    }
+
+    // While every thread is busy an arrival can only queue, so it needs no event of its own and is booked afterwards.
+    private void bookArrivals() {
+        while (nextArrival <= world.now()) {
+            double time = nextArrival;
+            nextArrival = arrivalAfter(time);
+            enqueue(task, time);
+        }
+    }
+
+    private void catchUp() {
+        bookArrivals();
+        dispatch();
+        if (active < size && arrivalTimer != nextArrival && Double.isFinite(nextArrival)) {
+            arrivalTimer = nextArrival;
+            world.at(nextArrival, this::catchUp);
+        }
+    }
+
+    private boolean enqueue(Task submitted, double time) {
         arrived++;
-        arrivedThisSecond++;
-        if (active >= size && queue.size() >= queueCapacity) {
+        int freeThreads = Math.max(0, size - active);
+        if (queue.size() - freeThreads >= queueCapacity) {
             rejected++;
             return false;
         }
-        queue.add(new Queued(submitted, clock.getAsDouble()));
-        dispatch();
-        queuePeak.see(queue.size());
+        queue.add(new Queued(submitted, time));
+        queuePeak.see(queue.size() - freeThreads);
         return true;
     }
 
     private void dispatch() {
         while (active < size && !queue.isEmpty()) {
             activePeak.see(++active);
-            double start = clock.getAsDouble();
+            double start = world.now();
             queue.remove().task.run(ok -> end(start, ok));
         }
     }
 
     private void end(double start, boolean ok) {
+        bookArrivals();
         active--;
-        runSeconds += clock.getAsDouble() - start;
+        runSeconds += world.now() - start;
         succeeded += ok ? 1 : 0;
-        succeededThisSecond += ok ? 1 : 0;
         failed += ok ? 0 : 1;
-        dispatch();
+        catchUp();
     }
 
-    /** Lets the controller look as often as it does in production. */
-    void tick() {
-        double elapsed = clock.getAsDouble() - sampleStart;
-        if (elapsed < (controller.isBusy() ? 0.1 : 0.9)) {
+    private void sample() {
+        if (stopped) {
             return;
         }
-        Sample.Occupancy occupancy = new Sample.Occupancy(
-                active,
-                queue.size(),
-                queue.isEmpty() ? 0 : clock.getAsDouble() - queue.peek().since,
-                queue.size() >= queueCapacity,
-                activePeak.read(),
-                queueCapacity - queuePeak.read());
-        Decision decision = controller.decide(new Sample(
-                elapsed,
+        catchUp();
+        long delayMillis = driver.sample(new SizingDriver.State(
+                Math.round(world.now() * 1e9),
+                Math.round((world.epochSeconds() + clockErrorSeconds) * 1e3),
                 size,
                 new Sample.Bounds(coreSize, MAX_SIZE, 60),
                 new Sample.Flow(arrived, succeeded, failed, rejected, runSeconds),
-                occupancy,
-                active >= processors));
-        assertThat(decision.size()).isBetween(coreSize, Math.min(MAX_SIZE, 2 * size));
-        assertThat(decision.reason() != null).isEqualTo(decision.size() != size);
-        sampleStart = clock.getAsDouble();
-        arrived = succeeded = failed = rejected = 0;
-        runSeconds = 0;
+                new Sample.Occupancy(
+                        active,
+                        queue.size(),
+                        queue.isEmpty() ? 0 : world.now() - queue.peek().since,
+                        queue.size() >= queueCapacity,
+                        activePeak.read(),
+                        queueCapacity - queuePeak.read())));
+        world.at(world.now() + delayMillis / 1e3, this::sample);
+    }
 
-        controller = decision.next();
-        size = decision.size();
-        dispatch();
+    @Override
+    public boolean isCpuLimited(int running) {
+        return running >= processors;
+    }
+
+    @Override
+    public void resize(int threads, String reason) {
+        if (threads == size
+                || threads < coreSize
+                || threads > Math.min(MAX_SIZE, SizeController.LARGEST_GROWTH * size)) {
+            throw new AssertionError("From " + size + " to " + threads + " threads: " + reason);
+        }
+        size = threads;
+        catchUp();
     }
 
     void endSecond() {
-        seconds.add(new Second(size, arrivedThisSecond, succeededThisSecond));
-        arrivedThisSecond = succeededThisSecond = 0;
+        catchUp();
+        seconds.add(new Second(
+                stopped ? 0 : size, arrived - arrivedBeforeThisSecond, succeeded - succeededBeforeThisSecond));
+        arrivedBeforeThisSecond = arrived;
+        succeededBeforeThisSecond = succeeded;
         if (seconds.size() % 60 == 0) {
             activePeak.nextMinute(active);
             queuePeak.nextMinute(queue.size());

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -23,45 +24,66 @@ class SimulatedScenariosTest {
     private static final double NEARLY_ALWAYS = 0.95;
     private static final double MOSTLY = 0.8;
 
-    // Counts the time spent finding each size, which is long when tasks are slow.
-    private static final double OFTEN = 0.75;
-
     @TestFactory
-    Stream<DynamicTest> meetsItsTarget() {
+    Stream<DynamicTest> onePoolMeetsItsTarget() {
         return Stream.of(
-                scenario("load rises tenfold", Scenario::loadRisesTenfold, NEARLY_ALWAYS),
-                scenario("latency rises fivefold", Scenario::latencyRisesFivefold, NEARLY_ALWAYS),
-                scenario("latency rises twentyfold", Scenario::latencyRisesTwentyfold, MOSTLY),
-                scenario("CPU-bound overload", Scenario::cpuBoundOverload, NEARLY_ALWAYS),
-                scenario("CPU-bound in native code", Scenario::cpuBoundUnseen, NEARLY_ALWAYS),
-                scenario("computing turns into waiting", Scenario::computingTurnsIntoWaiting, MOSTLY),
-                scenario("a downstream with K slots", Scenario::downstreamWithSlots, NEARLY_ALWAYS),
-                scenario("a downstream that thrashes", Scenario::downstreamThrashes, NEARLY_ALWAYS),
-                scenario("a downstream that slows gradually", Scenario::downstreamSlowsGradually, NEARLY_ALWAYS),
-                scenario("starting far too large", Scenario::startsFarTooLarge, NEARLY_ALWAYS),
-                scenario("capacity collapses", Scenario::capacityCollapses, MOSTLY),
-                scenario("the load shifts", Scenario::loadShifts, OFTEN),
-                scenario("the downstream recovers", Scenario::downstreamRecovers, MOSTLY),
-                scenario("every task fails fast", Scenario::everyTaskFailsFast, NEARLY_ALWAYS),
-                scenario("calls past K fail fast", Scenario::excessCallsFailFast, MOSTLY),
-                scenario("every task times out", Scenario::everyTaskTimesOut, NEARLY_ALWAYS),
-                scenario("the downstream hangs", Scenario::downstreamHangs, NEARLY_ALWAYS),
-                scenario("some tasks never end", Scenario::someTasksNeverEnd, MOSTLY),
-                scenario("nested waits", Scenario::nestedWaits, MOSTLY),
-                scenario("bursts", Scenario::bursts, NEARLY_ALWAYS),
-                scenario("heavy tails", Scenario::heavyTails, MOSTLY),
-                scenario("30 s tasks", Scenario::thirtySecondTasks, MOSTLY),
-                scenario("tasks end in waves", Scenario::tasksEndInWaves, MOSTLY),
-                scenario("GC pauses", Scenario::collectorPauses, MOSTLY),
-                scenario("two pools on one downstream", Scenario::twoPoolsShareADownstream, MOSTLY),
-                scenario("idle", Scenario::idle, NEARLY_ALWAYS));
+                pool("load rises tenfold", PoolScenario::loadRisesTenfold, NEARLY_ALWAYS),
+                pool("latency doubles", PoolScenario::latencyDoubles, NEARLY_ALWAYS),
+                pool("latency rises fivefold", PoolScenario::latencyRisesFivefold, NEARLY_ALWAYS),
+                pool("latency rises twentyfold", PoolScenario::latencyRisesTwentyfold, MOSTLY),
+                pool("CPU-bound overload", PoolScenario::cpuBoundOverload, NEARLY_ALWAYS),
+                pool("CPU-bound in native code", PoolScenario::cpuBoundUnseen, NEARLY_ALWAYS),
+                pool("computing turns into waiting", PoolScenario::computingTurnsIntoWaiting, MOSTLY),
+                pool("a downstream with K slots", PoolScenario::downstreamWithSlots, NEARLY_ALWAYS),
+                pool("a downstream that thrashes", PoolScenario::downstreamThrashes, NEARLY_ALWAYS),
+                pool("a downstream that slows gradually", PoolScenario::downstreamSlowsGradually, NEARLY_ALWAYS),
+                pool("starting far too large", PoolScenario::startsFarTooLarge, NEARLY_ALWAYS),
+                pool("capacity collapses", PoolScenario::capacityCollapses, MOSTLY),
+                pool("the load shifts", PoolScenario::loadShifts, NEARLY_ALWAYS),
+                pool("the downstream recovers", PoolScenario::downstreamRecovers, MOSTLY),
+                pool("every task fails fast", PoolScenario::everyTaskFailsFast, NEARLY_ALWAYS),
+                pool("calls past K fail fast", PoolScenario::excessCallsFailFast, MOSTLY),
+                pool("every task times out", PoolScenario::everyTaskTimesOut, NEARLY_ALWAYS),
+                pool("the downstream hangs", PoolScenario::downstreamHangs, NEARLY_ALWAYS),
+                pool("some tasks never end", PoolScenario::someTasksNeverEnd, MOSTLY),
+                pool("nested waits", PoolScenario::nestedWaits, MOSTLY),
+                pool("bursts", PoolScenario::bursts, NEARLY_ALWAYS),
+                pool("heavy tails", PoolScenario::heavyTails, MOSTLY),
+                pool("30 s tasks", PoolScenario::thirtySecondTasks, MOSTLY),
+                pool("tasks end in waves", PoolScenario::tasksEndInWaves, MOSTLY),
+                pool("GC pauses", PoolScenario::collectorPauses, MOSTLY),
+                pool("two pools on one downstream", PoolScenario::twoPoolsShareADownstream, MOSTLY),
+                pool("idle", PoolScenario::idle, NEARLY_ALWAYS));
     }
 
-    private static DynamicTest scenario(String name, Consumer<Scenario> script, double leastShareMet) {
+    @TestFactory
+    Stream<DynamicTest> aFleetMeetsItsTarget() {
+        return Stream.of(
+                fleet("an hour of overload", FleetScenario::holdsForAnHour, NEARLY_ALWAYS),
+                fleet("one pool joins late", FleetScenario::onePoolJoinsLate, NEARLY_ALWAYS),
+                fleet("a rolling restart", FleetScenario::rollingRestart, NEARLY_ALWAYS),
+                fleet("the fleet doubles", FleetScenario::fleetDoubles, NEARLY_ALWAYS),
+                fleet("the capacity halves", FleetScenario::capacityHalves, NEARLY_ALWAYS),
+                fleet("the same after keeping up", FleetScenario::capacityHalvesUnderAFleetThatKeptUp, MOSTLY),
+                fleet("the capacity doubles", FleetScenario::capacityDoubles, NEARLY_ALWAYS),
+                fleet("the fleet's latency rises fivefold", FleetScenario::latencyRisesFivefold, NEARLY_ALWAYS),
+                fleet("one clock is wrong", FleetScenario::oneClockIsWrong, NEARLY_ALWAYS));
+    }
+
+    private static DynamicTest pool(String name, Consumer<PoolScenario> script, double leastShareMet) {
+        return scenario(name, PoolScenario::new, script, leastShareMet);
+    }
+
+    private static DynamicTest fleet(String name, Consumer<FleetScenario> script, double leastShareMet) {
+        return scenario(name, FleetScenario::new, script, leastShareMet);
+    }
+
+    private static <S extends Scenario> DynamicTest scenario(
+            String name, LongFunction<S> drawn, Consumer<S> script, double leastShareMet) {
         return dynamicTest(name, () -> {
             List<String> missed = new ArrayList<>();
             for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
-                Scenario scenario = new Scenario(seed);
+                S scenario = drawn.apply(seed);
                 script.accept(scenario);
                 if (!scenario.misses.isEmpty()) {
                     missed.add("seed " + seed + ", " + scenario);

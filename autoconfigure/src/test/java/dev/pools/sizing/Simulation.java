@@ -8,16 +8,31 @@ import java.util.function.DoubleSupplier;
 /** Pools with Poisson arrivals and one downstream, in virtual time. The seed decides everything. */
 final class Simulation {
 
-    private static final double TICK_SECONDS = 0.25;
-
     final Downstream downstream = new Downstream();
 
     private final List<SimulatedPool> pools = new ArrayList<>();
+    private final List<Double> callSeconds = new ArrayList<>(List.of(0.0));
+    private final EventQueue timers = new EventQueue();
     private final SplittableRandom random;
+    private final double epochSeconds;
     private double now;
 
     Simulation(long seed) {
         random = new SplittableRandom(seed);
+        epochSeconds = 1.8e9 + new SplittableRandom(~seed).nextDouble(86_400);
+    }
+
+    double now() {
+        return now;
+    }
+
+    double epochSeconds() {
+        return epochSeconds + now;
+    }
+
+    /** Returns how many whole seconds have been run. */
+    int second() {
+        return callSeconds.size() - 1;
     }
 
     /** Draws a number whose logarithm is uniform, so that small values are as well covered as large ones. */
@@ -29,8 +44,16 @@ final class Simulation {
         return (int) draw(low, high + 1);
     }
 
+    double uniform(double low, double high) {
+        return random.nextDouble(low, high);
+    }
+
     boolean chance(double probability) {
         return random.nextDouble() < probability;
+    }
+
+    double secondsToNextArrival(double rate) {
+        return rate == 0 ? Double.POSITIVE_INFINITY : random.nextExponential() / rate;
     }
 
     /** Returns log-normal durations with this mean and coefficient of variation. */
@@ -41,7 +64,7 @@ final class Simulation {
 
     /** Adds a pool whose tasks call the downstream, with a queue of anything from 10 to 2,000 places. */
     SimulatedPool pool(double rate, DoubleSupplier work) {
-        SimulatedPool pool = new SimulatedPool(() -> now);
+        SimulatedPool pool = new SimulatedPool(this);
         pool.rate = time -> rate;
         pool.task = calling(work, true);
         pool.queueCapacity = drawInt(10, 2000);
@@ -53,53 +76,51 @@ final class Simulation {
         return end -> downstream.call(work.getAsDouble(), () -> end.accept(succeeds));
     }
 
+    void at(double time, Runnable action) {
+        timers.add(time, action);
+    }
+
+    /** Returns the mean number of calls that the downstream had at once between two seconds. */
+    double calls(int from, int to) {
+        return (callSeconds.get(to) - callSeconds.get(from)) / (to - from);
+    }
+
     void run(int seconds) {
         for (int i = 0; i < seconds; i++) {
-            tickUntil(now + 1);
-            pools.forEach(SimulatedPool::endSecond);
+            pools.forEach(SimulatedPool::redrawNextArrival);
+            runUntil(now + 1);
+            endSecond();
         }
     }
 
-    /** Runs for a second in which the process stops for a while. Arrivals go on, and the next tick comes late. */
+    /** Runs for a second in which the process stops for a while. Arrivals go on, and the next sample comes late. */
     void runWithPause(double pause) {
         double due = now + 1;
-        tickUntil(now + random.nextDouble());
-        runUntil(now + pause, true);
-        pools.forEach(SimulatedPool::tick);
-        tickUntil(due);
+        runUntil(now + random.nextDouble());
+        now += pause;
+        runUntil(Math.max(now, due));
+        endSecond();
+    }
+
+    private void endSecond() {
         pools.forEach(SimulatedPool::endSecond);
+        callSeconds.add(downstream.callSeconds());
     }
 
-    private void tickUntil(double end) {
-        while (now < end) {
-            runUntil(Math.min(end, now + TICK_SECONDS), false);
-            pools.forEach(SimulatedPool::tick);
-        }
-    }
-
-    private void runUntil(double end, boolean paused) {
-        double[] arrivals = pools.stream().mapToDouble(this::nextArrival).toArray();
-        while (now < end) {
-            int first = 0;
-            for (int i = 1; i < arrivals.length; i++) {
-                first = arrivals[i] < arrivals[first] ? i : first;
-            }
-            double callEnds = paused ? Double.POSITIVE_INFINITY : now + downstream.secondsToNextEnd();
-            double next = Math.min(end, Math.min(callEnds, arrivals[first]));
-            downstream.advance(paused ? 0 : next - now);
+    private void runUntil(double end) {
+        while (true) {
+            double callEnds = now + downstream.secondsToNextEnd();
+            double timerFires = Math.max(now, timers.firstTime());
+            double next = Math.min(end, Math.min(callEnds, timerFires));
+            downstream.advance(next - now);
             now = next;
             if (next == callEnds) {
                 downstream.endNext();
-            } else if (next == arrivals[first]) {
-                SimulatedPool pool = pools.get(first);
-                pool.submit(pool.task);
-                arrivals[first] = nextArrival(pool);
+            } else if (next == timerFires) {
+                timers.removeFirst().run();
+            } else {
+                return;
             }
         }
-    }
-
-    private double nextArrival(SimulatedPool pool) {
-        double rate = pool.rate.applyAsDouble(now);
-        return rate == 0 ? Double.POSITIVE_INFINITY : now + random.nextExponential() / rate;
     }
 }

@@ -13,6 +13,7 @@ class SizeControllerTest {
     private Sample.Bounds bounds = new Sample.Bounds(2, 100, 10);
     private SizeController controller = SizeController.initial();
     private int size = 4;
+    private double now;
     private final List<String> reasons = new ArrayList<>();
 
     @Test
@@ -31,7 +32,10 @@ class SizeControllerTest {
     void queueingForUnderASecondChangesNothing() {
         Sample.Occupancy waitedBriefly = new Sample.Occupancy(4, 1000, 0.8, true, 4, 0);
         for (int i = 0; i < 10; i++) {
-            run(1, threads -> new Sample(1, threads, bounds, unlimited(threads).flow(), waitedBriefly, false));
+            run(
+                    1,
+                    threads -> new Sample(
+                            now, 1, threads, bounds, unlimited(threads).flow(), waitedBriefly, false));
             run(1, threads -> keepingUp(threads, 4));
         }
         assertThat(reasons).isEmpty();
@@ -62,14 +66,14 @@ class SizeControllerTest {
     }
 
     @Test
-    void aCollapseCutsTheSizeToAnEighthAndTheWayBackIsTwofoldAStep() {
+    void aCollapseCutsTheSizeToAnEighthAndTheWayBackIsAtMostFourfoldAStep() {
         size = 64;
         run(5, threads -> keepingUp(threads, 60));
         IntFunction<Sample> twoSecondTasks =
                 threads -> overloaded(threads, new Sample.Flow(6000, threads / 2, 0, 5000, threads));
 
         assertThat(run(3, twoSecondTasks)).containsExactly(64, 64, 8);
-        assertThat(run(15, twoSecondTasks)).containsSequence(8, 16, 32, 64).endsWith(100);
+        assertThat(run(15, twoSecondTasks)).containsSequence(8, 32, 64).endsWith(100);
         assertThat(reasons).filteredOn(reason -> reason.contains("far fewer")).hasSize(1);
     }
 
@@ -85,7 +89,7 @@ class SizeControllerTest {
     void doesNotGrowAtTheCpuLimit() {
         List<Integer> sizes = run(60, threads -> {
             Sample busy = unlimited(threads);
-            return new Sample(1, threads, bounds, busy.flow(), busy.occupancy(), threads >= 4);
+            return new Sample(now, 1, threads, bounds, busy.flow(), busy.occupancy(), threads >= 4);
         });
         assertThat(sizes).allMatch(n -> n <= 4);
     }
@@ -113,7 +117,7 @@ class SizeControllerTest {
         Sample.Occupancy oneKeyFillsTheQueue = new Sample.Occupancy(1, 0, 0, true, 1, 0);
         Sample.Flow flow = new Sample.Flow(500, 100, 0, 400, 1);
 
-        assertThat(run(60, threads -> new Sample(1, threads, bounds, flow, oneKeyFillsTheQueue, false)))
+        assertThat(run(60, threads -> new Sample(now, 1, threads, bounds, flow, oneKeyFillsTheQueue, false)))
                 .allMatch(n -> n <= 4);
     }
 
@@ -138,6 +142,7 @@ class SizeControllerTest {
     private List<Integer> run(int seconds, IntFunction<Sample> pool) {
         List<Integer> sizes = new ArrayList<>();
         for (int i = 0; i < seconds; i++) {
+            now++;
             Decision decision = controller.decide(pool.apply(size));
             controller = decision.next();
             size = decision.size();
@@ -158,11 +163,12 @@ class SizeControllerTest {
     }
 
     private Sample overloaded(int threads, Sample.Flow flow) {
-        return new Sample(1, threads, bounds, flow, new Sample.Occupancy(threads, 1000, 1, true, threads, 0), false);
+        return new Sample(
+                now, 1, threads, bounds, flow, new Sample.Occupancy(threads, 1000, 1, true, threads, 0), false);
     }
 
     private Sample keepingUp(int threads, int busy) {
         Sample.Flow flow = new Sample.Flow(100L * busy, 100L * busy, 0, 0, busy);
-        return new Sample(1, threads, bounds, flow, new Sample.Occupancy(busy, 0, 0, false, busy, 1000), false);
+        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(busy, 0, 0, false, busy, 1000), false);
     }
 }

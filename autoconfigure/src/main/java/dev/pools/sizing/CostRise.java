@@ -1,0 +1,160 @@
+package dev.pools.sizing;
+
+/**
+ * Watches for tasks that get slower while the pool wants more threads, which is how a downstream looks when many pools
+ * overload it together. Each of them still gains by growing, so throughput does not show it.
+ *
+ * <p>Two kinds of rise do not count. One is what the pool's own probe causes. The other is a single jump from a steady
+ * level: the downstream may just have become slower, and then more threads are the cure. If it is overloaded instead,
+ * the cost goes on rising as the pools grow, and that counts.
+ *
+ * @param window the samples since the last comparison
+ * @param recent the last few windows
+ * @param seconds how long the cost has been above the reference
+ * @param excess the logarithm of the cost over what is tolerated, summed over time
+ */
+record CostRise(Measurement window, Measurement recent, ReferenceCost reference, double seconds, double excess) {
+
+    static final CostRise NONE = at(ReferenceCost.UNKNOWN);
+    static final CostRise ALONE = at(ReferenceCost.UNKNOWN_BUT_ALONE);
+
+    private static final double SHORTEST_WINDOW_SECONDS = 0.4;
+    private static final double TOLERATED = 1.15;
+    private static final double TOLERATED_AFTER_JUMP = 1.35;
+    private static final double STOPS_GROWTH = 1.3;
+    private static final double JUMP = 1.5;
+    private static final double ENOUGH_EXCESS = 0.3;
+
+    /** Less than what is enough, so that a pause or one slow task cannot decide. */
+    private static final double MOST_EXCESS_PER_WINDOW = 0.16;
+
+    /** The standard errors by which a rise must exceed chance. */
+    private static final double ERRORS = 2.5;
+
+    private static final double LIMITED_SECONDS = 10;
+    private static final double RISE_AFTER_FAILED_PROBE = 1.4;
+    private static final double TASKS_PER_UNIT = 10;
+    private static final double ACCEPT_AFTER_SECONDS = 29;
+
+    private static CostRise at(ReferenceCost reference) {
+        return new CostRise(Measurement.NONE, reference.measured(), reference, 0, 0);
+    }
+
+    /** Takes in a sample. The variation is the standard deviation of run times, as a share of their mean. */
+    CostRise after(Sample sample, Mode mode, double variation, boolean wasComputing) {
+        Measurement seen = window.plus(sample);
+        if (seen.succeeded() < Measurement.FEWEST_TASKS
+                || seen.run() == 0
+                || seen.seconds() < Math.max(SHORTEST_WINDOW_SECONDS, seen.meanRunSeconds() / 2)) {
+            return new CostRise(seen, recent, reference, seconds, excess);
+        }
+        if (reference.isSettling()) {
+            return at(reference.settlingAt(seen, sample.size()));
+        }
+        Measurement lately = recent.weighted(0.6).plus(seen);
+        boolean isHigher = seconds > 0 || reference.cost() > TOLERATED * reference.lowest();
+        if (isHigher && excess == 0 && mode.schedule().keptUpSeconds() > ACCEPT_AFTER_SECONDS) {
+            // The pool copes with the higher cost, so that is the normal one from now on.
+            return at(reference.withoutLowest().replacedBy(lately, sample.size()));
+        }
+        if (!reference.measured().isUsable() || isLower(lately, variation)) {
+            return at(reference.replacedBy(lately, sample.size()));
+        }
+        return isJump(sample, seen, variation, wasComputing)
+                ? at(reference.afterJumpTo(seen, sample.size()))
+                : compared(sample, mode, seen, lately, variation);
+    }
+
+    CostRise afterNewWorkload(Measurement seen, int size) {
+        return at(reference.withoutLowest().afterJumpTo(seen, size));
+    }
+
+    /** Returns whether the cost is on its way to another level, so that its spread now is not that of single tasks. */
+    boolean isChanging() {
+        return reference.isSettling() || (seconds > 0 && recent.cost() > JUMP * reference.cost());
+    }
+
+    private boolean isLower(Measurement lately, double variation) {
+        return reference.measured().costsMoreThan(lately, TOLERATED, 3 * variation);
+    }
+
+    private boolean isJump(Sample sample, Measurement seen, double variation, boolean wasComputing) {
+        // Tasks that are still running tell of a jump first, but only a full pool knows its busy time well.
+        double cost = sample.shortOfThreads() ? seen.highestCost() : seen.cost();
+        double chance = ERRORS * variation / Math.sqrt(seen.succeeded());
+        return (wasComputing || (reference.isSteady() && !reference.followsJump()))
+                && sample.size() <= 2 * reference.size() + 4
+                && seconds < 1 + seen.cost()
+                && Math.log(cost / reference.cost()) > Math.max(Math.log(JUMP), chance);
+    }
+
+    private CostRise compared(Sample sample, Mode mode, Measurement seen, Measurement lately, double variation) {
+        int size = sample.size();
+        boolean ownProbe = size > mode.keptSize() && mode.keptSize() <= 1.1 * reference.size() + 1;
+        boolean wantsMore =
+                size > 1.3 * reference.size() || (sample.shortOfThreads() && size >= 0.7 * reference.size());
+        boolean counts = wantsMore
+                && !ownProbe
+                && !sample.cpuLimited()
+                && sample.occupancy().active() <= size;
+        double over = Math.log(seen.cost() / reference.cost() / tolerated());
+        double units = Math.min(
+                seen.seconds() / reference.unitSeconds(), seen.succeeded() / (TASKS_PER_UNIT * variation * variation));
+        double added = units * (counts ? over : Math.min(over, ownProbe ? 0 : -0.05));
+        double sum = Math.max(0, excess + Math.min(MOST_EXCESS_PER_WINDOW, added));
+
+        double chance = 2 * variation / Math.sqrt(lately.succeeded());
+        if (Math.log(lately.cost() / reference.cost()) > Math.max(Math.log(TOLERATED), chance)) {
+            return new CostRise(
+                    Measurement.NONE,
+                    lately,
+                    reference,
+                    seconds + (ownProbe || sample.cpuLimited() ? 0 : seen.seconds()),
+                    sum);
+        }
+        boolean limited = sample.shortOfThreads() && mode.keptSize() <= 1.3 * reference.size();
+        int sizeAtReference = sum > 0 ? reference.size() : mode.keptSize();
+        return new CostRise(
+                Measurement.NONE, lately, reference.confirmedBy(seen, variation, sizeAtReference, limited), 0, sum);
+    }
+
+    private double tolerated() {
+        return reference.followsJump() ? TOLERATED_AFTER_JUMP : TOLERATED;
+    }
+
+    /** Returns how many times their lowest cost tasks now take. */
+    double factor() {
+        return recent.isUsable() ? Math.max(1, recent.cost() / reference.lowestCost()) : 1;
+    }
+
+    /** Returns whether the rise is likely enough that the pool should wait before it grows. */
+    boolean isSuspected(double variation) {
+        return excess > 0 && exceedsReference(Math.max(STOPS_GROWTH, tolerated()), variation);
+    }
+
+    boolean hasLasted(double variation) {
+        return excess >= ENOUGH_EXCESS * (1 + Math.min(20, timeAlone() * timeAlone()))
+                && exceedsReference(tolerated(), variation);
+    }
+
+    /** Returns whether tasks stay slow at the size that the pool holds, although more threads have failed to help. */
+    boolean outlasts(int failedProbes, Measurement held, double variation) {
+        // One probe may fail by chance, and after a jump more threads are likely to be the cure.
+        boolean failed = failedProbes >= (reference.followsJump() ? 2 : 1);
+        double rise = Math.log(Math.min(held.cost(), recent.cost()) / reference.lowestCost());
+        double chance = ERRORS * variation / Math.sqrt(Math.max(held.succeeded(), recent.succeeded()));
+        return failed
+                && timeAlone() < 3
+                && !reference.isSettling()
+                && rise > Math.max(Math.log(RISE_AFTER_FAILED_PROBE), chance);
+    }
+
+    // A pool that has long held a limit at its lowest cost is probably alone, and its own probes will correct it.
+    private double timeAlone() {
+        return reference.limitedSeconds() / LIMITED_SECONDS / Math.max(1, 2 * reference.lowestCost());
+    }
+
+    private boolean exceedsReference(double factor, double variation) {
+        return recent.costsMoreThan(reference.measured(), factor, ERRORS * variation);
+    }
+}

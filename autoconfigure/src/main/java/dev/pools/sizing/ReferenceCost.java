@@ -1,0 +1,110 @@
+package dev.pools.sizing;
+
+/**
+ * What a task costs when the downstream is not overloaded, as far as the pool can tell.
+ *
+ * @param size the pool's size when tasks last cost this
+ * @param lowest the lowest that the reference has been since the pool last kept up for a while, plus its error
+ * @param steadySeconds how long the cost has been at this level
+ * @param limitedSeconds how long the pool has been short of threads at its lowest cost, and yet has not grown
+ */
+record ReferenceCost(
+        Measurement measured, int size, double lowest, Jump jump, double steadySeconds, double limitedSeconds) {
+
+    static final ReferenceCost UNKNOWN =
+            new ReferenceCost(Measurement.NONE, 0, Double.POSITIVE_INFINITY, Jump.NONE, 0, 0);
+
+    /** For a pool that has been found to be alone, which counts like a minute at its limit. */
+    static final ReferenceCost UNKNOWN_BUT_ALONE =
+            new ReferenceCost(Measurement.NONE, 0, UNKNOWN.lowest, Jump.NONE, 0, 60);
+
+    private static final double STEADY_UNITS = 8;
+    private static final double JUMP_REMEMBERED_UNITS = 25;
+
+    /** A jump by this factor means that the tasks do other work than before. */
+    private static final double NEW_WORKLOAD = 12;
+
+    /** Once it is this precise the reference takes in no more, or it would follow a slow rise. */
+    private static final double PRECISE = 0.04;
+
+    /**
+     * A recent, sudden rise of the cost.
+     *
+     * @param windowsToSettle how many more windows are needed to learn the new level
+     */
+    record Jump(double from, int windowsToSettle) {
+
+        static final Jump NONE = new Jump(Double.POSITIVE_INFINITY, 0);
+        private static final int WINDOWS_TO_SETTLE = 2;
+    }
+
+    /** Returns the cost, erring high: while a pool grows, the short tasks are the first to end. */
+    double cost() {
+        return measured.highestCost();
+    }
+
+    double lowestCost() {
+        return measured.isUsable() ? Math.min(cost(), lowest) : lowest;
+    }
+
+    /** Returns the time in which a change of load shows in the cost. */
+    double unitSeconds() {
+        return Math.max(1, 2 * cost());
+    }
+
+    boolean isSteady() {
+        return steadySeconds > STEADY_UNITS * unitSeconds();
+    }
+
+    boolean isSettling() {
+        return jump.windowsToSettle > 0;
+    }
+
+    boolean followsJump() {
+        return !jump.equals(Jump.NONE);
+    }
+
+    boolean followsNewWorkload() {
+        return cost() > NEW_WORKLOAD * jump.from;
+    }
+
+    ReferenceCost replacedBy(Measurement seen, int sizeNow) {
+        return new ReferenceCost(seen, sizeNow, lowestWith(seen), jump, steadySeconds, limitedSeconds);
+    }
+
+    ReferenceCost withoutLowest() {
+        return new ReferenceCost(measured, size, UNKNOWN.lowest, jump, steadySeconds, limitedSeconds);
+    }
+
+    ReferenceCost afterJumpTo(Measurement seen, int sizeNow) {
+        Jump begun = new Jump(isSettling() ? jump.from : cost(), Jump.WINDOWS_TO_SETTLE);
+        return new ReferenceCost(seen, sizeNow, lowest, begun, 0, limitedSeconds);
+    }
+
+    ReferenceCost settlingAt(Measurement seen, int sizeNow) {
+        boolean settled = seen.run() > 0.8 * seen.busy();
+        Measurement level = settled && jump.windowsToSettle < Jump.WINDOWS_TO_SETTLE ? measured.plus(seen) : seen;
+        Jump later = new Jump(jump.from, jump.windowsToSettle - (settled ? 1 : 0));
+        return new ReferenceCost(level, sizeNow, lowest, later, 0, limitedSeconds);
+    }
+
+    ReferenceCost confirmedBy(Measurement seen, double variation, int sizeNow, boolean atLimit) {
+        boolean precise = variation < PRECISE * Math.sqrt(measured.succeeded());
+        boolean limited = atLimit && cost() < 1.2 * lowest;
+        double steady = steadySeconds + seen.seconds();
+        Measurement more = precise ? measured : measured.plus(seen);
+        return new ReferenceCost(
+                more,
+                sizeNow,
+                lowestWith(more),
+                steady > JUMP_REMEMBERED_UNITS * unitSeconds() ? Jump.NONE : jump,
+                steady,
+                limited
+                        ? limitedSeconds + seen.seconds()
+                        : Math.max(0, limitedSeconds - (atLimit ? 0 : seen.seconds())));
+    }
+
+    private double lowestWith(Measurement seen) {
+        return Math.min(lowest, seen.highestCost() * (1 + 1.5 * seen.relativeError()));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.pools.sizing;
+
+/**
+ * The threads that a pool allows itself on a shared downstream, corrected once a cycle so that the dip shortens tasks
+ * by a small target. All pools see the same speedup, and a smaller pool has a higher target. So it grows while a larger
+ * one shrinks, and they meet at equal sizes.
+ *
+ * @param threads a fraction, since with many pools one thread more for each is far too large a step
+ * @param lastStep the logarithm of the last correction
+ * @param streak the cycles in a row in which the downstream clearly had room, or minus those in which it was overloaded
+ * @param cost what a task cost before the last correction
+ * @param lowestCost what it costs when the downstream is not overloaded
+ * @param fullSpeedup the speedup in the last cycle that no pool rested in, less its error
+ */
+record SharedLimit(double threads, double lastStep, int streak, double cost, double lowestCost, double fullSpeedup) {
+
+    private static final double TARGET_AT_ONE_THREAD = 0.36;
+    private static final double TARGET_EXPONENT = -0.52;
+    private static final double HIGHEST_TARGET = 0.27;
+    private static final double GAIN = 0.6;
+
+    /** From this standard error on the gain falls, or noise would drive the pools' shares apart. */
+    private static final double NOISY = 0.15;
+
+    /** The pools' total settles in a few cycles but their shares only slowly. Momentum speeds up the slow part. */
+    private static final double MOMENTUM = 0.5;
+
+    private static final double ACCELERATION = 1.6;
+    private static final double LARGEST_STEP_UP = 0.4;
+    private static final double LARGEST_STEP_DOWN = 1.4;
+
+    /** However overloaded the downstream is, the speedup rises little beyond this, so the part beyond weighs more. */
+    private static final double HIGH_SPEEDUP = 0.15;
+
+    private static final double HIGH_SPEEDUP_GAIN = 3;
+
+    /** The logarithm of a cost that is well above the lowest. */
+    private static final double SLOWED = 0.35;
+
+    /** Run times rise with the first to second power of the calls, so this power of the slowdown is a fair cut. */
+    private static final double CUT_EXPONENT = 0.6;
+
+    static SharedLimit at(double threads, double threadsBefore, double cost, double lowestCost) {
+        return new SharedLimit(threads, Math.min(0, Math.log(threads / threadsBefore)), 0, cost, lowestCost, 0);
+    }
+
+    double target() {
+        return Math.min(HIGHEST_TARGET, TARGET_AT_ONE_THREAD * Math.pow(threads, TARGET_EXPONENT));
+    }
+
+    boolean isSlowed() {
+        return Math.log(cost / lowestCost) > SLOWED;
+    }
+
+    SharedLimit after(DipCycle cycle, double speedup, double error, boolean mayGrow) {
+        double costNow = cycle.outside().cost();
+        // While the others rest at their core size, this pool's dips alone understate the overload.
+        double full = cycle.isForEveryPool() ? speedup - 2 * error : fullSpeedup;
+        if (mayGrow && wasCutInVain(costNow, speedup)) {
+            return new SharedLimit(threads * Math.exp(-0.8 * lastStep), 0, 0, costNow, costNow, full);
+        }
+        int cycles = streakAfter(speedup);
+        double step = stepToTarget(speedup, error, cycles);
+
+        // The speedup says whether the downstream is overloaded, and the cost says by how much.
+        double lowest = Math.min(lowestCost, costNow * (1 + error));
+        double slowed = Math.log(costNow / lowest);
+        boolean overloaded = speedup - (streak < 0 ? 0 : error) > highSpeedup();
+        if (overloaded && slowed > SLOWED + error) {
+            step = Math.min(step, -CUT_EXPONENT * slowed);
+        }
+        // A cost that stays high without signs of overload becomes the normal one.
+        lowest *= Math.exp(slowed * (speedup > target() ? 0.05 : 0.3));
+
+        if (full > HIGHEST_TARGET && !cycle.isForEveryPool()) {
+            step = Math.min(step, -0.03);
+        }
+        if (step > 0 && !mayGrow) {
+            return new SharedLimit(threads, 0, 0, costNow, lowest, full);
+        }
+        step = Math.max(-LARGEST_STEP_DOWN, Math.min(LARGEST_STEP_UP, step));
+        return new SharedLimit(threads * Math.exp(step), step, cycles, costNow, lowest, full);
+    }
+
+    private double highSpeedup() {
+        return Math.max(HIGH_SPEEDUP, 1.2 * target());
+    }
+
+    // Tasks are as slow after a deep cut as before, and the downstream has room: it has simply become slower.
+    private boolean wasCutInVain(double costNow, double speedup) {
+        return lastStep < -SLOWED && speedup < target() / 2 && Math.abs(Math.log(costNow / cost)) < -lastStep / 4;
+    }
+
+    private int streakAfter(double speedup) {
+        int sign = speedup < target() / 2 ? 1 : speedup > Math.max(0.22, 1.3 * target()) ? -1 : 0;
+        return sign * streak > 0 ? streak + sign : sign;
+    }
+
+    private double stepToTarget(double speedup, double error, int cycles) {
+        double noise = error / NOISY;
+        // A dip cannot slow tasks down, so a speedup far below zero is a change of the downstream's own.
+        double shortfall = target() - Math.max(-0.02 - 2 * error, speedup);
+        double acceleration = Math.pow(ACCELERATION, Math.max(0, Math.abs(cycles) - 2 - 2 * noise));
+        boolean overshot = shortfall * lastStep < 0 && Math.abs(lastStep) > 0.08;
+        double carried = overshot ? 0 : MOMENTUM * Math.max(-LARGEST_STEP_UP, lastStep);
+        double beyond = Math.max(0, speedup - (streak < 0 ? 1 : 2) * error - highSpeedup());
+        double step = GAIN / Math.hypot(1, noise) * acceleration * shortfall + carried - HIGH_SPEEDUP_GAIN * beyond;
+        return Math.max(-LARGEST_STEP_DOWN / 2, step);
+    }
+
+    SharedLimit within(double least, double most) {
+        double bounded = Math.max(least, Math.min(most, threads));
+        return new SharedLimit(bounded, bounded > threads ? 0 : lastStep, streak, cost, lowestCost, fullSpeedup);
+    }
+}
