@@ -55,6 +55,11 @@
       <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- Peers -->
     <dependency>

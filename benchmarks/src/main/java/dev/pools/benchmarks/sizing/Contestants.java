@@ -1,6 +1,8 @@
 package dev.pools.benchmarks.sizing;
 
 import com.netflix.concurrency.limits.Limit;
+import com.netflix.concurrency.limits.limit.Gradient2Limit;
+import com.netflix.concurrency.limits.limit.VegasLimit;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSettings;
 import dev.pools.Setting;
@@ -24,6 +26,11 @@ final class Contestants implements AutoCloseable {
     private static final int QUEUE_CAPACITY = 1000;
 
     private final List<AutoCloseable> started = new ArrayList<>();
+    private final int maxSize;
+
+    Contestants(int maxSize) {
+        this.maxSize = maxSize;
+    }
 
     @ImportAutoConfiguration(PoolsAutoConfiguration.class)
     static class Application {}
@@ -37,7 +44,7 @@ final class Contestants implements AutoCloseable {
                         "logging.level.root=error",
                         "pools.work.adaptive=true",
                         "pools.work.core-size=" + startingSize,
-                        "pools.work.max-size=" + MAX_SIZE,
+                        "pools.work.max-size=" + maxSize,
                         "pools.work.queue-capacity=" + QUEUE_CAPACITY,
                         "pools.work.rejection-policy=discard")
                 .run();
@@ -49,6 +56,15 @@ final class Contestants implements AutoCloseable {
 
     Lane fixed(String name, int size) {
         return lane(name, new JdkPool(size));
+    }
+
+    Limit gradient2() {
+        // Its default floor of 20 would be above the best size of most loads here.
+        return Gradient2Limit.newBuilder().minLimit(1).maxConcurrency(maxSize).build();
+    }
+
+    Limit vegas() {
+        return VegasLimit.newBuilder().maxConcurrency(maxSize).build();
     }
 
     /** Returns a pool whose size is a Netflix limit, which is told each task's run time. */

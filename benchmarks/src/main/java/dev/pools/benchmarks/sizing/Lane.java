@@ -18,6 +18,7 @@ final class Lane {
     final List<Integer> completed = new ArrayList<>();
     final List<Integer> sizes = new ArrayList<>();
 
+    private final List<Integer> activeCounts = new ArrayList<>();
     private final SplittableRandom random = new SplittableRandom(1);
     private final AtomicInteger completions = new AtomicInteger();
     private volatile Work work = () -> {};
@@ -51,6 +52,7 @@ final class Lane {
             for (Lane lane : lanes) {
                 lane.completed.add(lane.completions.getAndSet(0));
                 lane.sizes.add(lane.pool.getCorePoolSize());
+                lane.activeCounts.add(lane.pool.getActiveCount());
             }
         }
     }
@@ -73,6 +75,10 @@ final class Lane {
 
     double throughput(int from, int to) {
         return summary(completed, from, to).getAverage();
+    }
+
+    double active(int from, int to) {
+        return summary(activeCounts, from, to).getAverage();
     }
 
     IntSummaryStatistics sizes(int from, int to) {

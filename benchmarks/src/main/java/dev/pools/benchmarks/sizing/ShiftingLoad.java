@@ -1,8 +1,5 @@
 package dev.pools.benchmarks.sizing;
 
-import com.netflix.concurrency.limits.Limit;
-import com.netflix.concurrency.limits.limit.Gradient2Limit;
-import com.netflix.concurrency.limits.limit.VegasLimit;
 import com.netflix.concurrency.limits.limit.WindowedLimit;
 import dev.pools.settings.Formulas;
 import java.nio.file.Files;
@@ -39,7 +36,7 @@ public final class ShiftingLoad {
             return List.of(
                     new Phase("CPU-bound", 10, PROCESSORS, () -> Work.computing(computingMillis)),
                     new Phase("Slow I/O", 60, enoughToWait, () -> Work.waiting(waitingMillis)),
-                    new Phase("Thrashing downstream", 75, capacity, () -> Work.thrashing(capacity, callMillis)));
+                    new Phase("Thrashing downstream", 75, capacity, () -> Work.thrashing(capacity, callMillis, 1.5)));
         }
     }
 
@@ -49,19 +46,19 @@ public final class ShiftingLoad {
         Load load = args.length > 1 ? Load.drawn(Long.parseLong(args[1])) : new Load(2.5 * PROCESSORS, 200, 25, 10);
         List<Phase> phases = load.phases();
         System.out.println(load);
-        try (Contestants pools = new Contestants()) {
+        try (Contestants pools = new Contestants(Contestants.MAX_SIZE)) {
             Lane best = pools.fixed("Best fixed size per phase", PROCESSORS);
             List<Lane> lanes = List.of(
                     best,
                     pools.fixed("N+1", Formulas.cpuBound(PROCESSORS)),
                     pools.fixed("2N+1", Formulas.ioBound(PROCESSORS)),
                     pools.fixed("N/(1−0.9)", Formulas.blocking(PROCESSORS, 0.9)),
-                    pools.limitedBy("Gradient2", gradient2()),
+                    pools.limitedBy("Gradient2", pools.gradient2()),
                     pools.limitedBy(
-                            "Gradient2, windowed", WindowedLimit.newBuilder().build(gradient2())),
-                    pools.limitedBy("Vegas", vegas()),
+                            "Gradient2, windowed", WindowedLimit.newBuilder().build(pools.gradient2())),
+                    pools.limitedBy("Vegas", pools.vegas()),
                     pools.limitedBy(
-                            "Vegas, windowed", WindowedLimit.newBuilder().build(vegas())),
+                            "Vegas, windowed", WindowedLimit.newBuilder().build(pools.vegas())),
                     // Last, because its clock runs on while the others take their turn on the processors.
                     pools.adaptive("Adaptive", 1));
             for (Phase phase : phases) {
@@ -84,18 +81,6 @@ public final class ShiftingLoad {
             Lane.run(seconds, List.of(lane));
             lane.pool.getQueue().clear();
         }
-    }
-
-    private static Limit gradient2() {
-        // Its default floor of 20 would be above the best size of two phases.
-        return Gradient2Limit.newBuilder()
-                .minLimit(1)
-                .maxConcurrency(Contestants.MAX_SIZE)
-                .build();
-    }
-
-    private static Limit vegas() {
-        return VegasLimit.newBuilder().maxConcurrency(Contestants.MAX_SIZE).build();
     }
 
     private static void print(List<Phase> phases, List<Lane> lanes, List<Lane> fixed) {

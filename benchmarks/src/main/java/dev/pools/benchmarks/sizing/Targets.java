@@ -40,10 +40,10 @@ public final class Targets {
     public static void main(String[] args) throws Exception {
         System.out.println("| Scenario | Adaptive, tasks/s | Fixed | Share | Mean threads | Most threads |");
         System.out.println("|---|---|---|---|---|---|");
-        try (Contestants pools = new Contestants()) {
+        try (Contestants pools = new Contestants(Contestants.MAX_SIZE)) {
             waitingTasks(pools);
         }
-        try (Contestants pools = new Contestants()) {
+        try (Contestants pools = new Contestants(Contestants.MAX_SIZE)) {
             int processors = Runtime.getRuntime().availableProcessors();
             Pair cpu = pair(pools, "CPU-bound overload", 1, processors, 5, 15)
                     .offer(400.0 * processors, () -> Work.computing(5));
@@ -64,9 +64,9 @@ public final class Targets {
                 load,
                 latency,
                 pair(pools, "16 slots", 1, SLOTS, 60, END).offer(800, () -> Work.slots(SLOTS, 40)),
-                pair(pools, "Thrashes past 16", 1, SLOTS, 60, END).offer(800, () -> Work.thrashing(SLOTS, 40)),
+                pair(pools, "Thrashes past 16", 1, SLOTS, 60, END).offer(800, () -> Work.thrashing(SLOTS, 40, 1.5)),
                 pair(pools, "The same, starting on 160", 160, SLOTS, 60, END)
-                        .offer(800, () -> Work.thrashing(SLOTS, 40)));
+                        .offer(800, () -> Work.thrashing(SLOTS, 40, 1.5)));
         List<Lane> lanes = pairs.stream().flatMap(pair -> pair.lanes().stream()).toList();
 
         Lane.run(CHANGE, lanes);

@@ -43,13 +43,13 @@ interface Work {
         };
     }
 
-    /** Past the capacity, the total rate falls with the square root of the number of calls. */
-    static Work thrashing(int capacity, double millis) {
+    /** Past the capacity, the latency rises with this power of the number of calls. */
+    static Work thrashing(int capacity, double millis, double power) {
         AtomicInteger calls = new AtomicInteger();
         return () -> {
             double crowding = Math.max(1, (double) calls.incrementAndGet() / capacity);
             try {
-                waiting(millis * Math.pow(crowding, 1.5)).run();
+                waiting(millis * Math.pow(crowding, power)).run();
             } finally {
                 calls.decrementAndGet();
             }
