@@ -15,13 +15,15 @@ record AloneTest(boolean skipsDip, double usualSpeedup, double score) {
     static final AloneTest OTHERS_SEEN = new AloneTest(false, 0, 0);
     static final AloneTest UNDECIDED = new AloneTest(false, 0, ENOUGH / 2);
 
-    private static final double SKIPPED_SHARE = 0.08;
+    private static final double SKIPPED_SHARE = 0.1;
     private static final double SKIPPED_SHARE_IF_UNDECIDED = 0.6;
 
     /** Even one other pool leaves this much of the usual speedup. */
     private static final double LEFT_BY_OTHERS = 0.7;
 
-    private static final double MOST_PER_CYCLE = 1.2;
+    // No single cycle decides.
+    private static final double MOST_FOR = 1.2;
+    private static final double MOST_AGAINST = 2;
 
     /** With heavy tails the test would never end, so each skip that shows nothing counts this much for being alone. */
     private static final double PRESUMPTION = 0.5;
@@ -40,12 +42,13 @@ record AloneTest(boolean skipsDip, double usualSpeedup, double score) {
         boolean atTarget =
                 (limit.streak() == 0 || (limit.streak() < 0 && limit.threads() < 2)) && usual > 0.6 * limit.target();
         return new AloneTest(
-                atTarget && chance < (score > 0.5 ? SKIPPED_SHARE_IF_UNDECIDED : SKIPPED_SHARE), usual, score);
+                atTarget && chance < (score > 0.25 ? SKIPPED_SHARE_IF_UNDECIDED : SKIPPED_SHARE), usual, score);
     }
 
     AloneTest afterSkip(double speedup, double error, boolean heavyTails) {
         double withOthers = LEFT_BY_OTHERS * usualSpeedup;
         double ratio = (withOthers / 2 - speedup) * withOthers / (error * error) + (heavyTails ? PRESUMPTION : 0);
-        return new AloneTest(false, usualSpeedup, Math.max(0, score + Math.max(-3, Math.min(MOST_PER_CYCLE, ratio))));
+        return new AloneTest(
+                false, usualSpeedup, Math.max(0, score + Math.max(-MOST_AGAINST, Math.min(MOST_FOR, ratio))));
     }
 }

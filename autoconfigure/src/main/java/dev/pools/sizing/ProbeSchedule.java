@@ -15,6 +15,10 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
     static final ProbeSchedule INITIAL =
             new ProbeSchedule(new NextProbe(LARGEST_STEP, 0, 0), new NextProbe(1, 0, 0), Double.POSITIVE_INFINITY, 0);
 
+    /** The pool is known to be near its best size, so it takes small steps. */
+    static final ProbeSchedule NEAR_LIMIT =
+            new ProbeSchedule(new NextProbe(1, 0, 0), new NextProbe(1, 0, 0), Double.POSITIVE_INFINITY, 0);
+
     private static final double SHORTEST_PAUSE = 3;
     // Only a probe upward finds that a downstream has recovered, so it cannot be put off for long.
     private static final double LONGEST_PAUSE_UP = 24;

@@ -20,7 +20,7 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
     private static final double GAIN = 0.6;
 
     /** From this standard error on the gain falls, or noise would drive the pools' shares apart. */
-    private static final double NOISY = 0.15;
+    private static final double NOISY = 0.08;
 
     /** The pools' total settles in a few cycles but their shares only slowly. Momentum speeds up the slow part. */
     private static final double MOMENTUM = 0.5;
@@ -97,14 +97,14 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
     }
 
     private double stepToTarget(double speedup, double error, int cycles) {
-        double noise = error / NOISY;
         // A dip cannot slow tasks down, so a speedup far below zero is a change of the downstream's own.
         double shortfall = target() - Math.max(-0.02 - 2 * error, speedup);
-        double acceleration = Math.pow(ACCELERATION, Math.max(0, Math.abs(cycles) - 2 - 2 * noise));
+        double acceleration = Math.pow(ACCELERATION, Math.max(0, Math.abs(cycles) - 2 - error / NOISY));
         boolean overshot = shortfall * lastStep < 0 && Math.abs(lastStep) > 0.08;
         double carried = overshot ? 0 : MOMENTUM * Math.max(-LARGEST_STEP_UP, lastStep);
         double beyond = Math.max(0, speedup - (streak < 0 ? 1 : 2) * error - highSpeedup());
-        double step = GAIN / Math.hypot(1, noise) * acceleration * shortfall + carried - HIGH_SPEEDUP_GAIN * beyond;
+        double step =
+                GAIN / Math.hypot(1, error / NOISY) * acceleration * shortfall + carried - HIGH_SPEEDUP_GAIN * beyond;
         return Math.max(-LARGEST_STEP_DOWN / 2, step);
     }
 

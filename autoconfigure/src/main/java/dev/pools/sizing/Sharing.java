@@ -62,7 +62,7 @@ record Sharing(int size, SharedLimit limit, AloneTest aloneTest, double threadsI
         DipCycle ended = contention.ended();
         Sharing next = ended == null ? this : after(ended, sample, signals);
         if (next.quietCycles >= QUIET_CYCLES_TO_LEAVE || next.aloneTest.isAlone()) {
-            return Step.unchanged(KeepingUp.at(size, schedule()));
+            return Step.unchanged(KeepingUp.at(size, next.aloneTest.isAlone() ? ProbeSchedule.NEAR_LIMIT : schedule()));
         }
         int wanted = next.sizeFor(sample, contention);
         Sharing resized =

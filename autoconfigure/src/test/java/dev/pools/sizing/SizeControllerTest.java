@@ -68,7 +68,7 @@ class SizeControllerTest {
     @Test
     void aCollapseCutsTheSizeToAnEighthAndTheWayBackIsAtMostFourfoldAStep() {
         size = 64;
-        run(5, threads -> keepingUp(threads, 60));
+        run(15, threads -> keepingUp(threads, 60));
         IntFunction<Sample> twoSecondTasks =
                 threads -> overloaded(threads, new Sample.Flow(6000, threads / 2, 0, 5000, threads));
 
