@@ -4,8 +4,8 @@ import dev.pools.PoolType;
 import dev.pools.RejectionPolicy;
 import dev.pools.engine.queue.KeyedTasks;
 import dev.pools.engine.queue.SortedQueue;
+import dev.pools.engine.queue.SortedQueue.Start;
 import dev.pools.engine.stats.Failures;
-import dev.pools.engine.stats.RunTimeEstimate;
 import dev.pools.engine.task.Job;
 import dev.pools.engine.task.ScheduledTask;
 import org.jspecify.annotations.Nullable;
@@ -94,8 +94,8 @@ final class Admission {
         if (late == null && mayGrow && set.count() < (settings.threadsFirst() ? settings.max() : settings.core())) {
             try {
                 if (settings.threadsFirst()
-                        ? handOff(job) || start(job, settings.max())
-                        : start(job, settings.core())) {
+                        ? handOff(job) || start(job, settings.max(), Start.IN_ORDER)
+                        : start(job, settings.core(), Start.IN_ORDER)) {
                     return null;
                 }
             } catch (Throwable failure) {
@@ -106,7 +106,7 @@ final class Admission {
             return null;
         }
         try {
-            if (mayGrow && start(job, settings.max())) {
+            if (mayGrow && grow(job, settings)) {
                 return null;
             }
         } catch (Throwable failure) {
@@ -133,7 +133,7 @@ final class Admission {
     }
 
     private boolean handOff(Job job) {
-        if (workers.idle.isEmpty() || !backlog.tryStart(job)) {
+        if (workers.idle.isEmpty() || !backlog.tryStart(job, Start.IN_ORDER)) {
             return false;
         }
         boolean handed = workers.idle.handOff(job);
@@ -143,8 +143,22 @@ final class Admission {
         return handed;
     }
 
-    private boolean start(Job job, int limit) {
-        if (set.count() >= limit || !backlog.tryStart(job)) {
+    /** Starts a thread for a job that the queue does not take. As in the JDK, it overtakes those that wait. */
+    private boolean grow(Job job, EffectiveSettings settings) {
+        if (settings.threadsForQueue() == settings.max()) {
+            return start(job, settings.max(), Start.IN_ORDER);
+        }
+        while (!start(job, settings.max(), Start.WITHIN_SHARE)) {
+            // A group's share is one of the threads that there are, so it takes more of those to give it another.
+            if (!settings.sorted() || state.isShutdown() || !workers.start(null, settings.max())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean start(Job job, int limit, Start rule) {
+        if (set.count() >= limit || !backlog.tryStart(job, rule)) {
             return false;
         }
         boolean started = false;
@@ -178,10 +192,9 @@ final class Admission {
         if (now - job.queuedAt >= deadline) {
             return Refusal.TOO_SLOW;
         }
-        RunTimeEstimate estimate = job.name.estimate();
-        long expected = estimate.nanos();
+        long expected = job.expectedNanos();
         if (expected > deadline && !job.probe) {
-            job.probe = estimate.tryProbe(now, deadline, Math.max(1, settings.max() / THREADS_PER_PROBE));
+            job.probe = job.name.estimate().tryProbe(now, deadline, Math.max(1, settings.max() / THREADS_PER_PROBE));
             if (!job.probe) {
                 return Refusal.TOO_SLOW;
             }
@@ -196,9 +209,8 @@ final class Admission {
     private @Nullable Refusal order(Job job, EffectiveSettings settings, boolean isNew) {
         long deadline = settings.deadlineOf(job);
         // Besides those in the line, the one that has the turn and the job itself must end in time.
-        long longest = deadline == EffectiveSettings.NEVER
-                ? Long.MAX_VALUE
-                : deadline / Math.max(1, job.name.estimate().nanos()) - 1;
+        long longest =
+                deadline == EffectiveSettings.NEVER ? Long.MAX_VALUE : deadline / Math.max(1, job.expectedNanos()) - 1;
         KeyedTasks.Entered entered = backlog.enterLine(job, settings.capacityForOrdered(), longest);
         if (entered == KeyedTasks.Entered.IN_LINE) {
             confirmOpen(job);

@@ -69,7 +69,7 @@ final class Backlog implements TaskSource<Job> {
 
             @Override
             public long expectedNanos(Job job) {
-                return job.name.estimate().nanos();
+                return job.expectedNanos();
             }
 
             @Override
@@ -200,25 +200,25 @@ final class Backlog implements TaskSource<Job> {
     }
 
     /** Counts a job that is to skip the queue towards its group's share. Returns false if it must wait instead. */
-    boolean tryStart(Job job) {
-        return !sorting || sorted.tryStart(job, false);
+    boolean tryStart(Job job, SortedQueue.Start rule) {
+        return !sorting || sorted.tryStart(job, rule);
     }
 
     /** Counts a running job towards the group that it belongs to under the present settings. */
     void regroup(Job running) {
         ended(running, 0, System.nanoTime());
         if (sorting) {
-            sorted.tryStart(running, true);
+            sorted.tryStart(running, SortedQueue.Start.ALWAYS);
         }
     }
 
-    /** Notes that a job holds no thread any more. */
-    void ended(Job job, long runNanos, long now) {
-        sorted.ended(job, runNanos, now);
+    /** Notes that a job holds no thread any more. Returns whether that had to wait. */
+    boolean ended(Job job, long runNanos, long now) {
+        return sorted.ended(job, runNanos, now);
     }
 
     SortedQueue.Forecast forecast(Job job, long deadlineNanos, boolean isNew, long now) {
-        return sorted.forecast(job, deadlineNanos, isNew, now);
+        return sorted.forecast(job, deadlineNanos, state.settings.capacity(), isNew, now);
     }
 
     /** Lets the shares follow the settings and the time. */

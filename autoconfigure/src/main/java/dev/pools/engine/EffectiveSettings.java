@@ -124,7 +124,7 @@ record EffectiveSettings(
         if (deadline == NEVER) {
             return queueTimeoutNanos;
         }
-        long inTime = job.probe ? deadline : deadline - job.name.estimate().nanos();
+        long inTime = job.probe ? deadline : deadline - job.expectedNanos();
         return Math.min(queueTimeoutNanos, Math.max(inTime, deadline / LEAST_WAIT_DIVISOR));
     }
 

@@ -13,6 +13,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pools.engine.queue.KeyedTasks;
 import dev.pools.engine.task.Job;
+import java.math.BigDecimal;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeoutException;
@@ -70,11 +71,16 @@ final class Messages {
             case OVERLOADED ->
                 "is overloaded, and refuses " + task + " so that other tasks end well within " + deadline(job) + "."
                         + busiest();
-            case TOO_SLOW ->
-                "cannot finish " + task + " within " + deadline(job)
-                        + ", because such tasks have lately taken at least "
-                        + NANOSECONDS.toMillis(job.name.estimate().nanos()) + " ms";
+            case TOO_SLOW -> "cannot finish " + task + " within " + deadline(job) + ", because " + tooSlow(job);
         };
+    }
+
+    private String tooSlow(Job job) {
+        long expected = job.expectedNanos();
+        long deadline = state.settings.deadlineOf(job);
+        return deadline == 0 || expected <= deadline
+                ? "that time is up"
+                : "such tasks have lately taken at least " + millis(expected) + " ms";
     }
 
     private String noRoom(Job job, EffectiveSettings settings) {
@@ -86,13 +92,20 @@ final class Messages {
                     + settings.key(settings.capacity() == 0 ? MAX_SIZE : QUEUE_CAPACITY);
         }
         boolean capped = settings.all().get(MAX_SHARE) < 1;
-        if ((settings.all().get(FAIR) || capped) && (roomForOthers || (capped && workers.count() < settings.max()))) {
+        if ((settings.all().get(FAIR) || capped) && othersHaveRoom(settings)) {
             return "has no room for " + task + ", because "
                     + (job.options.tenant() == null ? "that name" : "its tenant") + " has its share under "
                     + settings.key(capped ? MAX_SHARE : FAIR);
         }
         return "is full, and has no room for " + task + "." + busiest() + " Raise " + settings.key(MAX_SIZE) + " or "
                 + QUEUE_CAPACITY + ", or choose another " + REJECTION_POLICY;
+    }
+
+    private boolean othersHaveRoom(EffectiveSettings settings) {
+        return settings.capacity() > 0
+                ? backlog.size() < settings.capacity()
+                : workers.count() < settings.max()
+                        || workers.list().stream().anyMatch(worker -> worker.running() == null);
     }
 
     private String busiest() {
@@ -154,6 +167,14 @@ final class Messages {
     }
 
     static String inMillis(long nanos) {
-        return nanos == EffectiveSettings.NEVER ? "" : " (" + NANOSECONDS.toMillis(nanos) + " ms)";
+        return nanos == EffectiveSettings.NEVER ? "" : " (" + millis(nanos) + " ms)";
+    }
+
+    /** Whole milliseconds, unless that would round a time to nothing. */
+    private static String millis(long nanos) {
+        long whole = NANOSECONDS.toMillis(nanos);
+        return whole > 0 || nanos == 0
+                ? Long.toString(whole)
+                : BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString();
     }
 }

@@ -86,7 +86,8 @@ final class TaskRunner {
         while (true) {
             try {
                 boolean slow = job.outcome == null && recordOutcome(worker, job, thrown, ending, waited, ran);
-                moveOn(worker, job, ran, end);
+                slow |= backlog.ended(job, Math.max(1, ran), end);
+                moveOn(worker, job, ran);
                 return slow ? System.nanoTime() : end;
             } catch (OutOfMemoryError e) {
                 worker.occupied = true;
@@ -143,7 +144,7 @@ final class TaskRunner {
         worker.counters.recordRun(job.name, ran, abandoned ? null : outcome);
         outcomes.record(job, abandoned ? Outcome.ABANDONED : outcome, waited, ran);
         if (backlog.isSorting()) {
-            job.name.estimate().record(ran, state.settings.deadlineOf(job));
+            job.name.estimate().record(job.options.tenant(), ran, state.settings.deadlineOf(job));
         }
         if (job.isPeriodic() && carried != null && !abandoned) {
             outcomes.failures.logLastRun(job.name.name(), carried);
@@ -179,8 +180,7 @@ final class TaskRunner {
     }
 
     /** Gives up what the job held. If this throws, it can be called again. */
-    private void moveOn(Worker worker, Job job, long ran, long end) {
-        backlog.ended(job, Math.max(1, ran), end);
+    private void moveOn(Worker worker, Job job, long ran) {
         if (KeyedTasks.hasTurn(job)) {
             worker.sameKeyNanos += ran;
             Job next = backlog.passTurn(job, worker.sameKeyNanos < SAME_KEY_NANOS && !worker.detached);

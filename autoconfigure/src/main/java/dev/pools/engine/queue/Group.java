@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Group extends Heap.Item {
 
     /** The tasks of one rank, in the order of arrival. */
-    static final class Line extends NodeList<Node> {
+    static final class Line extends NodeList<Entry> {
         final Integer rank;
 
         Line(int rank) {
@@ -31,6 +31,9 @@ final class Group extends Heap.Item {
 
     /** Whether it wants more threads than its share, and so must leave some for the others. */
     boolean heavy;
+
+    /** Whether a task of it was refused since one last ended. Under a deadline, that stands in for a backlog. */
+    boolean refused;
 
     // Its position among the groups: the rank of its next task, then a time, then who came first.
     int rank;
@@ -74,7 +77,7 @@ final class Group extends Heap.Item {
         return top;
     }
 
-    void remove(Node entry, Line line) {
+    void remove(Entry entry, Line line) {
         line.remove(entry);
         if (line.isEmpty() && line == top) {
             top = lower == null || lower.isEmpty() ? null : lower.remove(lower.lastKey());

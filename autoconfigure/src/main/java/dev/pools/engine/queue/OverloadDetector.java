@@ -1,66 +1,84 @@
 package dev.pools.engine.queue;
 
+import static dev.pools.engine.queue.WorkByRank.NO_RANK;
+
 /**
  * Tells a standing queue from a burst, as CoDel does. A burst is worth queueing, because the queue is gone soon after. A
  * queue that stays adds its wait to every task and serves no more of them, so it should be kept short.
  *
- * <p>A rank is overloaded once it and those above it have offered more work than the threads can do for two intervals in
- * a row, in the second of which the queue was never empty. It stays so until nothing has been refused for an interval,
- * since the short queue that follows is empty now and then. Not thread-safe.
+ * <p>A rank is <em>excessive</em> in an interval if it and those above it offered more work than the threads can do, or
+ * if a task of it was refused as too late. It is overloaded after two such intervals in a row, in the second of which the
+ * queue was never empty. The short queue that follows is empty now and then, so the overload ends only when the work on
+ * offer falls, or nothing is refused for an interval. Not thread-safe.
  */
 final class OverloadDetector {
-
-    /** An interval is long enough for this many tasks, so that chance alone seldom overloads two in a row. */
-    private static final int TASKS_PER_INTERVAL = 32;
 
     /** An overload goes on until the work offered falls below this share of what the threads can do. */
     private static final double RECOVERED = 0.9;
 
+    // The present interval.
     private final WorkByRank offered = new WorkByRank();
-    private boolean begun;
-    private long intervalStart;
     private boolean wasEmpty;
+    private long highestLate = NO_RANK;
+
+    // The highest rank of each kind, as of the last interval.
+    private long highestOffered = NO_RANK;
+    private long excessive = NO_RANK;
+    private long overloaded = NO_RANK;
+
+    /** When the queue was last seen empty outside an overload. */
+    private long emptyAt;
+
+    /** When a task was last refused, or else when the overload began. */
     private long refusedAt;
 
-    /** The highest rank that offered too much in the last interval. */
-    private long excessive = WorkByRank.NO_RANK;
-
-    private long overloaded = WorkByRank.NO_RANK;
-
-    /** Ends the interval if its time is up. */
-    void advance(long now, long deadlineNanos, long meanNanos, int threads) {
-        long interval = Math.max(deadlineNanos, TASKS_PER_INTERVAL * meanNanos / threads);
-        if (now - refusedAt > interval) {
-            overloaded = WorkByRank.NO_RANK;
-        }
-        if (begun && now - intervalStart < interval) {
-            return;
-        }
-        double capacity = (double) (now - intervalStart) * threads;
+    /** Ends an interval in which the threads had this much time in all. */
+    void endInterval(double capacityNanos, long now) {
         long before = excessive;
-        excessive = offered.firstBeyond(capacity);
-        if (overloaded != WorkByRank.NO_RANK) {
-            overloaded = offered.firstBeyond(RECOVERED * capacity);
-        } else if (!wasEmpty) {
-            overloaded = Math.min(before, excessive);
-            refusedAt = now;
-        }
+        long beyondCapacity = offered.firstBeyond(capacityNanos);
+        excessive = wasEmpty ? beyondCapacity : Math.max(beyondCapacity, highestLate);
+        long still = Math.min(overloaded, offered.firstBeyond(RECOVERED * capacityNanos));
+        overloaded = wasEmpty ? still : Math.max(still, Math.min(before, excessive));
+        refusedAt = still == NO_RANK ? now : refusedAt;
+
+        highestOffered = offered.firstBeyond(0);
         offered.clear();
-        begun = true;
-        intervalStart = now;
         wasEmpty = false;
+        highestLate = NO_RANK;
     }
 
-    void offered(int rank, long nanos, boolean queueIsEmpty) {
+    void offered(int rank, long nanos, boolean queueIsEmpty, long now) {
         offered.of(rank).nanos += nanos;
-        wasEmpty |= queueIsEmpty;
+        highestOffered = Math.max(highestOffered, rank);
+        if (queueIsEmpty) {
+            wasEmpty = true;
+            emptyAt = isOverloaded() ? emptyAt : now;
+        }
     }
 
-    boolean isOverloaded(int rank) {
-        return rank <= overloaded;
-    }
-
-    void refused(long now) {
+    void refused(int rank, boolean late, long now) {
         refusedAt = now;
+        highestLate = late ? Math.max(highestLate, rank) : highestLate;
+    }
+
+    /** Ends the overload if nothing has been refused for this long. */
+    void recoverAfter(long intervalNanos, long now) {
+        if (now - refusedAt > intervalNanos) {
+            overloaded = NO_RANK;
+        }
+    }
+
+    boolean isOverloaded() {
+        return overloaded != NO_RANK;
+    }
+
+    /** To a task with a long deadline, what others see as an overload may still be a burst. */
+    boolean isOverloadedFor(int rank, long deadlineNanos, long now) {
+        return rank <= overloaded && now - emptyAt >= deadlineNanos;
+    }
+
+    /** Returns whether tasks of a higher rank have come lately. */
+    boolean isOutranked(int rank) {
+        return rank < highestOffered;
     }
 }

@@ -2,21 +2,14 @@ package dev.pools.engine.queue;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue for a pool with priorities, deadlines or shares. Each task is in a reserved place, and belongs to a
- * {@link Group}. The next to start is the first of its group, and groups go by the rank of that task and then by time:
- * its arrival or, under {@code fair}, the run time that the group will have used once that task is done.
- *
- * <p>The latter is self-clocked fair queueing. A group is charged an estimate when its task starts, and the difference
- * when it ends. One that had nothing waiting starts from the charge of the group served last, so it can save up no
- * credit. A group is forgotten when it has no task, so memory follows the tasks and not the number of tenants.
+ * The queue for a pool with priorities, deadlines or shares. Each task is in a place that is reserved in the FIFO queue,
+ * and is followed until it ends. {@link Groups} decides the order and {@link Forecaster} what would be in time; this class
+ * keeps the two in step, under one lock.
  */
 public final class SortedQueue<N extends Node> {
 
@@ -38,33 +31,18 @@ public final class SortedQueue<N extends Node> {
     public enum Forecast {
         IN_TIME,
         TOO_LATE,
-        /** In time, but only by joining a queue that never empties. */
+        /** In time, but only by joining a queue that never empties, or by taking the room of a higher rank. */
         STANDING_QUEUE
     }
 
-    /** In an overload, a task may wait for this share of a mean run time: enough that no thread runs out of work. */
-    private static final double SHORT_WAIT = 0.3;
-
-    /** A shorter wait cannot be told from the delays of the system's scheduler. */
-    private static final long SHORTEST_WAIT_NANOS = 500_000;
-
-    private static final Object ONE_GROUP = new Object();
-
-    /** The record of a task that waits or runs. */
-    private final class Entry extends Node {
-        final N node;
-        final Group group;
-        long nanos;
-
-        // Both are null once it runs.
-        Group.@Nullable Line line;
-        WorkByRank.@Nullable Sum sum;
-
-        Entry(N node, Group group) {
-            this.node = node;
-            this.group = group;
-            this.nanos = expectedNanos(node);
-        }
+    /** What may keep a task from starting at once. */
+    public enum Start {
+        /** Its group's share, and older tasks of its group. */
+        IN_ORDER,
+        /** Its group's share alone. */
+        WITHIN_SHARE,
+        /** Nothing: it runs already. */
+        ALWAYS
     }
 
     private final FifoQueue<N> places;
@@ -73,21 +51,12 @@ public final class SortedQueue<N extends Node> {
     /** Every waiting task, the oldest first. Its lock guards this whole object. */
     private final LockedList<N> arrivals = new LockedList<>();
 
-    private final Map<Object, Group> groups = new HashMap<>();
-    private final Heap<Group> waiting = new Heap<>((a, b) -> a.rank != b.rank
-            ? Integer.compare(b.rank, a.rank)
-            : Long.signum(a.time != b.time ? a.time - b.time : a.arrival - b.arrival));
-    private final ThreadShares shares = new ThreadShares();
-    private final Predicate<Group> mayStart = this::mayStart;
-    private final WorkByRank work = new WorkByRank();
-    private final OverloadDetector overload = new OverloadDetector();
+    private final Groups groups = new Groups();
+    private final ThreadShares shares = groups.shares;
+    private final Forecaster forecaster = new Forecaster(groups);
 
     private final AtomicInteger size = new AtomicInteger();
     private final AtomicLong started = new AtomicLong();
-    private int running;
-    private long sequence;
-    private long virtualTime;
-    private long meanNanos = 1;
 
     public SortedQueue(FifoQueue<N> places, Traits<N> traits) {
         this.places = places;
@@ -100,15 +69,9 @@ public final class SortedQueue<N extends Node> {
         arrivals.lock();
         try {
             for (N node; (node = arrivals.first()) != null; all.addLast(node)) {
-                forget(requireNonNull(entryOf(node)));
+                forget(node);
             }
-            shares.fair = fair;
-            shares.maxShare = maxShare;
-            shares.update(traits.threads(), now);
-            Group single = groups.get(ONE_GROUP);
-            if (single != null) {
-                dropIfUnused(single);
-            }
+            shares.configure(fair, maxShare, traits.threads(), now);
             for (int left = places.nodeCount(); left > 0; left--) {
                 N node = places.pollReserving();
                 if (node != null) {
@@ -116,7 +79,7 @@ public final class SortedQueue<N extends Node> {
                 }
             }
             for (N node; (node = all.poll()) != null; ) {
-                addOrPassOn(node);
+                addOrPassOn(node, null);
             }
         } finally {
             arrivals.unlock();
@@ -128,15 +91,12 @@ public final class SortedQueue<N extends Node> {
         arrivals.lock();
         try {
             Group group = arrive(node);
-            try {
-                if (!places.reserveShared(limit, isGrouped() ? group.queued : 0)) {
-                    return false;
-                }
-                addOrPassOn(node);
-                return true;
-            } finally {
-                dropIfUnused(group);
+            if (!places.reserveShared(limit, shares.apply() ? group.queued : 0)) {
+                groups.dropIfUnused(group);
+                return false;
             }
+            addOrPassOn(node, group);
+            return true;
         } finally {
             arrivals.unlock();
         }
@@ -146,117 +106,54 @@ public final class SortedQueue<N extends Node> {
     public void addReserved(N node) {
         arrivals.lock();
         try {
-            addOrPassOn(node);
+            addOrPassOn(node, null);
         } finally {
             arrivals.unlock();
         }
     }
 
     /** The FIFO queue needs no memory for a task, and it is better run out of order than lost. */
-    private void addOrPassOn(N node) {
+    private void addOrPassOn(N node, @Nullable Group known) {
+        Group group = known;
         try {
-            add(node);
+            group = group == null ? arrive(node) : group;
+            add(node, group);
         } catch (OutOfMemoryError e) {
+            if (group != null) {
+                groups.dropIfUnused(group);
+            }
             places.addReserved(node);
         }
     }
 
     /** Makes all its allocations before it changes anything. */
-    private void add(N node) {
-        Group group = groupOf(node);
-        Entry entry = new Entry(node, group);
+    private void add(N node, Group group) {
         int rank = traits.rankOf(node);
-        WorkByRank.Sum sum = work.of(rank);
-        waiting.makeRoomFor(waiting.size() + 1);
-        Group.Line line = group.lineOf(rank);
+        Entry entry = new Entry(node, group, expectedNanos(node));
+        WorkByRank.Sum sum = forecaster.sumFor(rank);
+        groups.add(entry, rank);
 
-        entry.line = line;
-        entry.sum = sum;
-        entry.queuedAt = sequence++;
-        line.addLast(entry);
-        sum.nanos += entry.nanos;
-        group.queuedNanos += entry.nanos;
-        if (group.queued++ == 0) {
-            catchUp(group);
-        }
+        forecaster.queued(entry, sum);
         node.holder = entry;
         arrivals.addLast(node);
         size.lazySet(size.get() + 1);
-        if (line.first() == entry) {
-            reposition(group);
-        }
     }
 
     private Group arrive(N node) {
-        Group group = groupOf(node);
-        shares.arrived(group, node.queuedAt);
+        Group group = groups.of(traits.groupOf(node));
         shares.update(traits.threads(), node.queuedAt);
+        shares.arrived(group, node.queuedAt);
         return group;
-    }
-
-    private Group groupOf(N node) {
-        Object key = keyOf(node);
-        Group group = groups.get(key);
-        if (group == null) {
-            group = new Group(key);
-            group.used = virtualTime;
-            groups.put(key, group);
-        }
-        return group;
-    }
-
-    private Object keyOf(N node) {
-        return isGrouped() ? traits.groupOf(node) : ONE_GROUP;
-    }
-
-    private boolean mayStart(Group group) {
-        return shares.mayStart(group, groups.size());
-    }
-
-    private boolean isGrouped() {
-        return shares.fair || shares.maxShare < 1;
     }
 
     private long expectedNanos(N node) {
         long nanos = traits.expectedNanos(node);
-        return nanos > 0 ? nanos : meanNanos;
+        return nanos > 0 ? nanos : forecaster.meanNanos();
     }
 
-    private void catchUp(Group group) {
-        if (group.used - virtualTime < 0) {
-            group.used = virtualTime;
-        }
-    }
-
-    private void reposition(Group group) {
-        Entry next = nextOf(group);
-        if (next == null) {
-            waiting.remove(group);
-            return;
-        }
-        group.rank = requireNonNull(next.line).rank;
-        group.time = shares.fair ? group.used + chargeFor(next) : 0;
-        group.arrival = next.queuedAt;
-        waiting.put(group);
-    }
-
-    /** A tenant's own tasks say more than their name, which it shares with other tenants. */
-    private long chargeFor(Entry entry) {
-        return entry.group.meanNanos > 0 ? entry.group.meanNanos : entry.nanos;
-    }
-
-    private @Nullable Entry nextOf(Group group) {
-        Group.Line top = group.top();
-        return top == null ? null : asEntry(top.first());
-    }
-
-    private @Nullable Entry entryOf(N node) {
-        return asEntry(node.holder);
-    }
-
-    @SuppressWarnings("unchecked") // A node is only ever in the entries of one queue.
-    private @Nullable Entry asEntry(@Nullable Object holder) {
-        return holder instanceof SortedQueue<?>.Entry ? (Entry) holder : null;
+    @SuppressWarnings("unchecked") // Only this queue makes its entries, and only for an N.
+    private N taskOf(Entry entry) {
+        return (N) entry.task;
     }
 
     /** Takes the next task that may start. The caller must report when it has {@link #ended}. */
@@ -264,55 +161,39 @@ public final class SortedQueue<N extends Node> {
         if (size.get() == 0) {
             return null;
         }
-        arrivals.lock();
+        boolean waited = arrivals.lock();
         try {
-            Group group = waiting.first(mayStart);
-            if (group == null) {
+            Entry entry = groups.next();
+            if (entry == null) {
                 return null;
             }
-            Entry entry = requireNonNull(nextOf(group));
-            if (group.time - virtualTime > 0 && shares.fair) {
-                virtualTime = group.time;
-            }
-            unlink(entry);
+            N node = taskOf(entry);
+            dequeue(node, entry);
             start(entry);
-            reposition(group);
-            if (!entry.node.keepsPlace) {
+            if (!node.keepsPlace) {
                 places.release();
             }
-            entry.node.polledSlowly = true;
-            return entry.node;
+            node.polledSlowly = waited;
+            return node;
         } finally {
             arrivals.unlock();
         }
     }
 
-    private void unlink(Entry entry) {
-        Group group = entry.group;
-        group.remove(entry, requireNonNull(entry.line));
-        requireNonNull(entry.sum).nanos -= entry.nanos;
-        entry.line = null;
-        entry.sum = null;
-        group.queued--;
-        group.queuedNanos -= entry.nanos;
-        arrivals.remove(entry.node);
+    private void dequeue(N node, Entry entry) {
+        forecaster.dequeued(entry);
+        arrivals.remove(node);
         size.lazySet(size.get() - 1);
     }
 
     private void start(Entry entry) {
-        entry.nanos = chargeFor(entry);
-        entry.group.used += entry.nanos;
-        shares.started(entry.group, groups.size());
-        running++;
+        groups.start(entry);
+        forecaster.started(entry);
         started.lazySet(started.get() + 1);
     }
 
-    /**
-     * Counts a task that is about to start without having waited here. The caller must report when it has {@link #ended}.
-     *
-     * @param always whether to do so even if its group may not have another thread, or has older tasks waiting
-     */
-    public boolean tryStart(N node, boolean always) {
+    /** Counts a task that is to start without having waited here. The caller must report when it has {@link #ended}. */
+    public boolean tryStart(N node, Start rule) {
         arrivals.lock();
         try {
             if (node.holder != null) {
@@ -320,55 +201,42 @@ public final class SortedQueue<N extends Node> {
             }
             Group group = arrive(node);
             try {
-                if (!always && (!mayStart(group) || (isGrouped() && group.queued > 0))) {
+                if ((rule != Start.ALWAYS && !groups.mayStart(group))
+                        || (rule == Start.IN_ORDER && shares.apply() && group.queued > 0)) {
                     return false;
                 }
-                Entry entry = new Entry(node, group);
-                catchUp(group);
+                Entry entry = new Entry(node, group, expectedNanos(node));
                 start(entry);
                 node.holder = entry;
                 return true;
             } finally {
-                dropIfUnused(group);
+                groups.dropIfUnused(group);
             }
         } finally {
             arrivals.unlock();
         }
     }
 
-    /** Notes that a task no longer holds a thread, if it was counted as holding one. A run time of zero is none. */
-    public void ended(N node, long runNanos, long now) {
-        if (entryOf(node) == null) {
-            return;
+    /**
+     * Notes that a task no longer holds a thread, if it was counted as holding one. A run time of zero is none.
+     *
+     * @return whether this had to wait, so that a time read before the call is out of date
+     */
+    public boolean ended(N node, long runNanos, long now) {
+        if (!(node.holder instanceof Entry)) {
+            return false;
         }
-        arrivals.lock();
+        boolean waited = arrivals.lock();
         try {
-            Entry entry = entryOf(node);
-            if (entry == null || entry.line != null) {
-                return;
+            if (node.holder instanceof Entry entry && !entry.isWaiting()) {
+                node.holder = null;
+                forecaster.ended(entry, runNanos, now);
+                groups.ended(entry, runNanos);
+                shares.update(traits.threads(), now);
             }
-            node.holder = null;
-            running--;
-            Group group = entry.group;
-            group.used += runNanos - entry.nanos;
-            if (runNanos > 0) {
-                group.meanNanos = group.meanNanos == 0 ? runNanos : group.meanNanos + (runNanos - group.meanNanos) / 8;
-                meanNanos = meanNanos == 1 ? runNanos : meanNanos + (runNanos - meanNanos) / 16;
-            }
-            shares.ended(group, runNanos, now);
-            shares.update(traits.threads(), now);
-            if (shares.fair) {
-                reposition(group);
-            }
-            dropIfUnused(group);
+            return waited;
         } finally {
             arrivals.unlock();
-        }
-    }
-
-    private void dropIfUnused(Group group) {
-        if (group.queued == 0 && group.running == 0 && !(group.key == ONE_GROUP && !isGrouped())) {
-            groups.remove(group.key);
         }
     }
 
@@ -377,51 +245,25 @@ public final class SortedQueue<N extends Node> {
      *
      * @param isNew false if it has been asked about before, and so adds nothing to the work on offer
      */
-    public Forecast forecast(N node, long deadlineNanos, boolean isNew, long now) {
+    public Forecast forecast(N node, long deadlineNanos, int capacity, boolean isNew, long now) {
         arrivals.lock();
         try {
-            int threads = traits.threads();
             int rank = traits.rankOf(node);
             long own = expectedNanos(node);
-            overload.advance(now, deadlineNanos, meanNanos, threads);
-            overload.offered(rank, isNew ? own : 0, arrivals.isEmpty());
-
-            Group group = groups.get(keyOf(node));
-            long wait = predictedWait(group, rank, own, threads);
-            if (wait == 0) {
-                return Forecast.IN_TIME;
-            }
-            boolean late = now - node.queuedAt + wait + own > deadlineNanos;
-            long shortWait = (long) (Math.max(SHORT_WAIT * threads, 1.5) * meanNanos / threads);
-            boolean light = shares.fair && (group == null || !group.heavy) && waiting.size() <= threads / 2;
-            if (late || (overload.isOverloaded(rank) && !light && wait > Math.max(shortWait, SHORTEST_WAIT_NANOS))) {
-                overload.refused(now);
-                return late ? Forecast.TOO_LATE : Forecast.STANDING_QUEUE;
-            }
-            return Forecast.IN_TIME;
+            shares.update(traits.threads(), now);
+            forecaster.offered(rank, isNew ? own : 0, deadlineNanos, now);
+            long left = deadlineNanos - (now - node.queuedAt);
+            return forecaster.judge(groups.find(traits.groupOf(node)), rank, own, deadlineNanos, left, capacity, now);
         } finally {
             arrivals.unlock();
         }
     }
 
-    /** The work ahead, and the task that has to end for this one to start, are spread over all threads. */
-    private long predictedWait(@Nullable Group group, int rank, long own, int threads) {
-        long ahead = work.atOrAbove(rank);
-        long groupAhead = Math.min(ahead, group == null ? 0 : group.queuedNanos);
-        if (isGrouped()) {
-            // Each other group gets as much done meanwhile as this one, or is held at its cap.
-            ahead = (long) Math.min((double) ahead, (double) (groupAhead + own) * waiting.size());
-        }
-        long wait = (ahead + (running + 1 - threads) * meanNanos) / threads;
-        if (group != null && !mayStart(group)) {
-            wait = Math.max(wait, (groupAhead + own) / Math.max(1, group.running));
-        }
-        return Math.max(0, wait);
-    }
-
     /** Returns whether a task may start now. One whose offer has returned, or is under way, is always seen. */
     public boolean hasReady() {
-        arrivals.awaitUnlocked();
+        if (size.get() == 0) {
+            arrivals.awaitUnlocked();
+        }
         return size.get() > 0 && peek() != null;
     }
 
@@ -429,8 +271,8 @@ public final class SortedQueue<N extends Node> {
     public @Nullable N peek() {
         arrivals.lock();
         try {
-            Group group = waiting.first(mayStart);
-            return group == null ? null : requireNonNull(nextOf(group)).node;
+            Entry entry = groups.next();
+            return entry == null ? null : taskOf(entry);
         } finally {
             arrivals.unlock();
         }
@@ -465,11 +307,9 @@ public final class SortedQueue<N extends Node> {
     public @Nullable N leastImportantBeside(N newcomer) {
         arrivals.lock();
         try {
-            Group group = groups.get(keyOf(newcomer));
+            Group group = groups.find(traits.groupOf(newcomer));
             Group.Line line = group == null ? null : group.bottom();
-            return line == null || line.rank > traits.rankOf(newcomer)
-                    ? null
-                    : requireNonNull(asEntry(line.first())).node;
+            return line == null || line.rank > traits.rankOf(newcomer) ? null : taskOf(requireNonNull(line.first()));
         } finally {
             arrivals.unlock();
         }
@@ -477,28 +317,27 @@ public final class SortedQueue<N extends Node> {
 
     /** Removes a waiting task and frees its place, if it is still here. */
     public boolean remove(N node) {
-        if (entryOf(node) == null) {
+        if (!(node.holder instanceof Entry)) {
             return false;
         }
         arrivals.lock();
         try {
-            Entry entry = entryOf(node);
-            if (entry == null || entry.line == null) {
-                return false;
+            boolean here = node.holder instanceof Entry entry && entry.isWaiting();
+            if (here) {
+                forget(node);
+                places.release();
             }
-            forget(entry);
-            places.release();
-            return true;
+            return here;
         } finally {
             arrivals.unlock();
         }
     }
 
-    private void forget(Entry entry) {
-        unlink(entry);
-        entry.node.holder = null;
-        reposition(entry.group);
-        dropIfUnused(entry.group);
+    private void forget(N node) {
+        Entry entry = (Entry) requireNonNull(node.holder);
+        dequeue(node, entry);
+        groups.remove(entry);
+        node.holder = null;
     }
 
     /** Shows the waiting tasks to a picker, the oldest first, and moves those that it takes to a list. */
@@ -508,7 +347,7 @@ public final class SortedQueue<N extends Node> {
             for (N node = arrivals.first(); node != null && !picker.stopsAt(node); ) {
                 N next = arrivals.after(node);
                 if (picker.takes(node)) {
-                    forget(requireNonNull(entryOf(node)));
+                    forget(node);
                     places.release();
                     taken.addLast(node);
                 }

@@ -38,7 +38,7 @@ final class WorkByRank {
         return sums.removeIf(sum -> sum.nanos == 0) ? of(rank) : sums.get(Math.min(index, MOST_RANKS - 1));
     }
 
-    long atOrAbove(int rank) {
+    long atOrAbove(long rank) {
         long nanos = 0;
         for (int index = 0; index < sums.size() && sums.get(index).rank >= rank; index++) {
             nanos += sums.get(index).nanos;

@@ -133,6 +133,11 @@ public final class Job extends Node implements Runnable {
         return options.key() != null || future instanceof ScheduledTask;
     }
 
+    /** Returns how long such tasks have lately taken; zero if that is not known. */
+    public long expectedNanos() {
+        return name.estimate().nanos(options.tenant());
+    }
+
     public int rank() {
         Integer rank = options.rank();
         return rank == null ? 0 : rank;
