@@ -16,8 +16,17 @@ public interface PoolRegistry {
     /** Returns the names of all pools, adopted ones included. */
     SortedSet<String> names();
 
-    /** Returns a pool that was configured under {@code pools.*}. */
+    /** Returns a pool that was configured under {@code pools.*}, or {@linkplain #create created}. */
     Pool pool(String name);
+
+    /**
+     * Makes a pool as if these settings stood under {@code pools.<name>}: it inherits {@code pools.defaults}, has meters
+     * and findings, and drains with the others. It is no bean, and lasts as long as the application.
+     *
+     * @throws IllegalArgumentException if the name is taken or invalid, or the settings are invalid
+     * @throws IllegalStateException if the application is shutting down
+     */
+    Pool create(String name, PoolSettings settings);
 
     /** Returns one pool's settings and counts. */
     PoolSnapshot snapshot(String name);

@@ -25,6 +25,8 @@ public record PoolSnapshot(
     public enum Origin {
         /** From {@code pools.*}. */
         CONFIGURED,
+        /** From {@link PoolRegistry#create}. */
+        CREATED,
         /** No longer in the configuration, but still running, because beans hold it. */
         REMOVED,
         /** Made by the application or its server, and only observed. */

@@ -50,7 +50,7 @@ class ArchitectureTest {
             dev.pools.engine.stats     | .                 | org.apache.commons.logging
             dev.pools.engine.task      | . engine.queue engine.waiting engine.stats | org.apache.commons.logging org.springframework.core.task
             dev.pools.engine           | . engine.queue engine.waiting engine.stats engine.task | org.apache.commons.logging org.springframework.core.task org.springframework.scheduling
-            dev.pools.control          | . settings history engine sizing | org.apache.commons.logging org.springframework.scheduling.concurrent
+            dev.pools.control          | . settings history engine sizing | org.apache.commons.logging
             dev.pools.diagnosis        | . settings history sizing | org.apache.commons.logging org.springframework.boot..
             dev.pools.spring.binding   | . settings        | org.apache.commons.logging org.springframework..
             dev.pools.spring.beans     | . settings spring.binding | org.apache.commons.logging org.springframework..
@@ -73,6 +73,9 @@ class ArchitectureTest {
         classes()
                 .that()
                 .resideInAPackage(name)
+                // The one way from the API into the rest, for a program that has no context to wire it.
+                .and()
+                .doNotBelongToAnyOf(Pools.class)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed)

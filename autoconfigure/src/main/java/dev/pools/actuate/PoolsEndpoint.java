@@ -5,6 +5,7 @@ import dev.pools.PoolRegistry;
 import dev.pools.PoolSnapshot;
 import dev.pools.TaskStats;
 import dev.pools.control.ReloadStatus;
+import dev.pools.control.UnmanagedExecutors;
 import dev.pools.diagnosis.Findings;
 import dev.pools.history.History;
 import dev.pools.history.Incident;
@@ -33,6 +34,7 @@ public class PoolsEndpoint {
     private final Findings findings;
     private final History history;
     private final ReloadStatus reloads;
+    private final UnmanagedExecutors unmanaged;
     private final boolean writable;
 
     public PoolsEndpoint(
@@ -40,11 +42,13 @@ public class PoolsEndpoint {
             Findings findings,
             History history,
             ReloadStatus reloads,
+            UnmanagedExecutors unmanaged,
             EndpointAccessResolver access) {
         this.registry = registry;
         this.findings = findings;
         this.history = history;
         this.reloads = reloads;
+        this.unmanaged = unmanaged;
         this.writable = access.accessFor(ID, Access.READ_ONLY) == Access.UNRESTRICTED;
     }
 
@@ -68,6 +72,23 @@ public class PoolsEndpoint {
         Json pools = new Json();
         registry.snapshots().forEach(pool -> pools.put(pool.name(), view.apply(pool)));
         return json.put("pools", pools).body();
+    }
+
+    Map<String, Object> unmanaged() {
+        List<Json> beans = unmanaged.beans().stream()
+                .map(bean -> new Json()
+                        .put("name", bean.name())
+                        .put("type", bean.type())
+                        .put("advice", bean.advice()))
+                .toList();
+        List<Json> threads = unmanaged.threads().stream()
+                .map(group -> new Json()
+                        .put("prefix", group.prefix())
+                        .put("count", group.count())
+                        .put("running", group.running())
+                        .put("advice", group.advice()))
+                .toList();
+        return new Json().put("beans", beans).put("threads", threads).body();
     }
 
     Map<String, Object> pool(String name) {

@@ -48,6 +48,11 @@ public class PoolsJmxExtension {
         return endpoint.history(name);
     }
 
+    @ReadOperation
+    public Map<String, Object> unmanaged() {
+        return endpoint.unmanaged();
+    }
+
     /**
      * Overrides settings. They come as one text, so that a caller need not pass a dozen nulls in the right order.
      *

@@ -48,7 +48,7 @@ public class PoolsWebExtension {
         return respond(() -> switch (path.length) {
             case 0 -> endpoint.pools();
             case 1 -> endpoint.pool(path[0]);
-            case 2 -> path[0].equals(LivePage.SEGMENT) ? forPage(path[1]) : part(path[0], path[1], caller);
+            case 2 -> path[0].equals(LivePage.SEGMENT) ? forAllPools(path[1]) : part(path[0], path[1], caller);
             default -> throw noSuchPart();
         });
     }
@@ -68,9 +68,10 @@ public class PoolsWebExtension {
         });
     }
 
-    private Object forPage(String what) {
+    private Object forAllPools(String what) {
         return switch (what) {
             case "overview" -> endpoint.overview();
+            case "unmanaged" -> endpoint.unmanaged();
             case "csrf" -> csrfTokens.respond();
             default -> page.asset(what);
         };

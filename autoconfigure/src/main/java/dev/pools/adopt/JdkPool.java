@@ -41,6 +41,10 @@ class JdkPool extends ForeignPool {
         this.capacity = QueueBound.capacity(current.get().getQueue());
     }
 
+    ThreadPoolExecutor executor() {
+        return current.get();
+    }
+
     @Override
     public PoolSettings settings() {
         ThreadPoolExecutor executor = current.get();

@@ -3,6 +3,7 @@ package dev.pools.alerts;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.pools.PoolEvent;
+import dev.pools.control.BackgroundThreads;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -14,7 +15,6 @@ import org.springframework.boot.actuate.endpoint.SanitizableData;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.scheduling.support.TaskUtils;
 
 /** Passes events on to the webhooks. Each has a thread to itself, so one that hangs holds up nothing else. */
@@ -36,22 +36,20 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
                 .map(entry -> new Webhook(
                         entry.getKey(), entry.getValue(), properties, instance(environment), System::nanoTime))
                 .toList();
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("pools-alerts-");
-        threads.setDaemon(true);
-        this.senders = Executors.newCachedThreadPool(threads);
+        this.senders = Executors.newCachedThreadPool(new BackgroundThreads("pools-alerts-"));
         webhooks.forEach(webhook -> senders.execute(() -> serve(webhook)));
     }
 
     private void serve(Webhook webhook) {
         Runnable flush = TaskUtils.decorateTaskWithErrorHandler(webhook::flush, null, true);
-        try {
-            while (!closing.await(FLUSH_MILLIS, TimeUnit.MILLISECONDS)) {
-                flush.run();
-            }
-            webhook.flushAll();
-        } catch (InterruptedException outOfTime) {
-            Thread.currentThread().interrupt();
-        }
+        BackgroundThreads.repeat(
+                () -> {
+                    if (!closing.await(FLUSH_MILLIS, TimeUnit.MILLISECONDS)) {
+                        flush.run();
+                    }
+                },
+                () -> closing.getCount() == 0);
+        webhook.flushAll();
     }
 
     private String instance(Environment environment) {
@@ -86,5 +84,7 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
         } finally {
             senders.shutdownNow();
         }
+        // An interrupted sender logs what it gives up.
+        senders.awaitTermination(1, TimeUnit.SECONDS);
     }
 }

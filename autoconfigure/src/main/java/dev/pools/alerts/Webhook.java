@@ -2,11 +2,13 @@ package dev.pools.alerts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.pools.Finding;
 import dev.pools.PoolChange;
 import dev.pools.PoolEvent;
 import java.io.ByteArrayOutputStream;
+import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -38,7 +40,7 @@ final class Webhook {
     private final LongSupplier nanoTime;
     private final Address address;
     private final Outbox outbox;
-    private final HttpClient client;
+    private @Nullable HttpClient client;
     private @Nullable Long nextMessageAt;
     private Duration backoff = Duration.ZERO;
     private @Nullable Long retryAfterEndsAt;
@@ -61,11 +63,6 @@ final class Webhook {
         this.instance = instance;
         this.nanoTime = nanoTime;
         this.outbox = new Outbox(properties.quietPeriod());
-        // Over plain HTTP the default asks for an upgrade to HTTP/2, which some small receivers fail on.
-        this.client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(properties.timeout())
-                .build();
     }
 
     void offer(PoolEvent event) {
@@ -94,6 +91,8 @@ final class Webhook {
         if (nextMessageAt != null && now - nextMessageAt < 0) {
             return;
         }
+        // What an error, such as a full heap, left undelivered in the last call.
+        outbox.putBack();
         List<Alert> alerts = outbox.takeDue(now);
         if (alerts.isEmpty()) {
             return;
@@ -114,6 +113,7 @@ final class Webhook {
 
     /** Sends whatever is left in one last message, at once, unless the receiver has asked us to wait. */
     void flushAll() {
+        outbox.putBack();
         List<Alert> alerts = outbox.takeAll();
         if (alerts.isEmpty()) {
             return;
@@ -141,21 +141,38 @@ final class Webhook {
         log.warn("Webhook '" + name + "' failed with " + cause + "; giving up on " + alerts.size() + " alert(s)");
     }
 
+    /** Made on the webhook's own thread, from which the client's threads inherit. */
+    private HttpClient newClient() {
+        // Over plain HTTP the default asks for an upgrade to HTTP/2, which some small receivers fail on.
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(properties.timeout())
+                .build();
+    }
+
     private @Nullable DeliveryFailure send(List<Alert> alerts) {
+        if (Thread.currentThread().isInterrupted()) {
+            return DeliveryFailure.temporary("an interrupt");
+        }
         ByteArrayOutputStream reply = new ByteArrayOutputStream();
-        Future<HttpResponse<Void>> exchange = client.sendAsync(
+        // An OutOfMemoryError ends a client's selector thread for good, so one is kept only once it is seen to work.
+        HttpClient used = requireNonNullElseGet(client, this::newClient);
+        client = null;
+        Future<HttpResponse<Void>> exchange = used.sendAsync(
                 target.format().request(address, target.secret(), instance, alerts, Instant.now()),
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(part ->
                         part.filter(bytes -> reply.size() < MAX_REPLY_BYTES).ifPresent(reply::writeBytes)));
         try {
             // A request's own time-out ends at the headers, and would let a reply trickle for ever.
             HttpResponse<Void> response = exchange.get(properties.timeout().toNanos(), TimeUnit.NANOSECONDS);
+            client = used;
             String refusal = target.format().refusal(response.statusCode(), reply.toString(UTF_8));
             return refusal == null ? null : DeliveryFailure.of(refusal, response);
         } catch (TimeoutException ex) {
             return DeliveryFailure.temporary(
                     "no reply within " + properties.timeout().toMillis() + " ms");
         } catch (ExecutionException ex) {
+            client = ex.getCause() instanceof ConnectException ? used : null;
             // Its message may quote the URL.
             return DeliveryFailure.temporary(
                     requireNonNullElse(ex.getCause(), ex).getClass().getSimpleName());

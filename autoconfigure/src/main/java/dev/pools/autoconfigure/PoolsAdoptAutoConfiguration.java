@@ -4,7 +4,7 @@ import dev.pools.adopt.AdoptProperties;
 import dev.pools.adopt.Adoption;
 import dev.pools.adopt.BeanAdopter;
 import dev.pools.adopt.WebServerAdopter;
-import dev.pools.control.DefaultPoolRegistry;
+import dev.pools.control.RegistryHolder;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -17,14 +17,14 @@ import org.springframework.context.annotation.Bean;
 
 /** Observes the pools that the application already has. */
 @AutoConfiguration(after = PoolsAutoConfiguration.class)
-@ConditionalOnBean(DefaultPoolRegistry.class)
+@ConditionalOnBean(RegistryHolder.class)
 @ConditionalOnBooleanProperty(name = "management.pools.adopt.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(AdoptProperties.class)
 public final class PoolsAdoptAutoConfiguration {
 
     @Bean
-    Adoption poolsAdoption(AdoptProperties properties, DefaultPoolRegistry registry) {
-        return new Adoption(properties.exclude(), registry::observe);
+    Adoption poolsAdoption(AdoptProperties properties, RegistryHolder registry) {
+        return new Adoption(properties.exclude(), registry.get()::observe);
     }
 
     @Bean

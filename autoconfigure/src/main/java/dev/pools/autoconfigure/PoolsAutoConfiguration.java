@@ -1,10 +1,13 @@
 package dev.pools.autoconfigure;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pools.PoolRegistry;
 import dev.pools.PoolType;
 import dev.pools.adopt.ForeignPools;
 import dev.pools.control.CollaboratorSource;
 import dev.pools.control.DefaultPoolRegistry;
+import dev.pools.control.RegistryHolder;
 import dev.pools.diagnosis.WorkerSampler;
 import dev.pools.engine.Collaborators;
 import dev.pools.engine.Engines;
@@ -12,6 +15,7 @@ import dev.pools.engine.ScheduledPool;
 import dev.pools.engine.StandardPool;
 import dev.pools.spring.beans.PoolBeans;
 import dev.pools.spring.binding.PoolsBinder;
+import dev.pools.spring.lifecycle.BeanDestruction;
 import dev.pools.spring.lifecycle.EventDispatcher;
 import dev.pools.spring.lifecycle.PoolsLifecycle;
 import dev.pools.spring.reload.ReloadProperties;
@@ -21,15 +25,21 @@ import dev.pools.spring.tasks.AsyncMethods;
 import dev.pools.spring.tasks.ScheduledFailures;
 import dev.pools.spring.tasks.SpringTasks;
 import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.context.LifecycleProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
@@ -47,12 +57,22 @@ import org.springframework.util.function.SingletonSupplier;
 public final class PoolsAutoConfiguration {
 
     @Bean
-    static PoolBeans poolBeans(ConfigurableEnvironment environment) {
+    static PoolBeans poolBeans(ConfigurableEnvironment environment, BeanFactory beans) {
+        SingletonSupplier<Engines> engines = SingletonSupplier.of(() -> beans.getBean(Engines.class));
         return new PoolBeans(
-                environment, type -> type == PoolType.SCHEDULED ? ScheduledPool.class : StandardPool.class);
+                environment,
+                type -> type == PoolType.SCHEDULED ? ScheduledPool.class : StandardPool.class,
+                name -> beans.getBean(RegistryHolder.class).get().pool(name),
+                failure -> engines.obtain().reportFailure(failure));
     }
 
     @Bean
+    static BeanDestruction poolsBeanDestruction(ConfigurableListableBeanFactory beans) {
+        return new BeanDestruction(beans);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean // A child context shares its parent's, as it shares pools.
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE) // A post-processor needs it.
     static SpringTasks poolSpringTasks() {
         return new SpringTasks();
@@ -70,8 +90,14 @@ public final class PoolsAutoConfiguration {
     }
 
     @Bean
-    Engines poolEngines(SpringTasks tasks) {
-        return new Engines(tasks);
+    Engines poolEngines(SpringTasks tasks, ApplicationContext context) {
+        Engines parents = inParent(context, Engines.class);
+        return parents == null ? new Engines(tasks) : new Engines(parents);
+    }
+
+    private static <T> @Nullable T inParent(ApplicationContext context, Class<T> type) {
+        ApplicationContext parent = context.getParent();
+        return parent == null ? null : parent.getBeanProvider(type).getIfAvailable();
     }
 
     @Bean
@@ -79,8 +105,7 @@ public final class PoolsAutoConfiguration {
         return new ApplicationCollaborators(beans, decorators);
     }
 
-    @Bean
-    CollaboratorSource poolCollaboratorSource(ApplicationCollaborators beans) {
+    static CollaboratorSource collaborators(ApplicationCollaborators beans) {
         return (name, settings, setters) -> new Collaborators(
                 beans.threadFactory(settings),
                 beans.rejectionHandler(settings),
@@ -99,32 +124,50 @@ public final class PoolsAutoConfiguration {
             AbstractApplicationContext context,
             EventDispatcher events,
             Engines engines,
+            BeanDestruction destruction,
             LifecycleProperties properties) {
-        return new PoolsLifecycle(context, events, engines, properties.getTimeoutPerShutdownPhase());
+        PoolsLifecycle lifecycle = new PoolsLifecycle(
+                context,
+                events,
+                engines,
+                () -> context.getBean(RegistryHolder.class).get(),
+                properties.getTimeoutPerShutdownPhase());
+        destruction.tell(lifecycle);
+        return lifecycle;
     }
 
     @Bean
     @DependsOn("poolsLifecycle") // So that no pool exists without it, however early start-up fails.
-    DefaultPoolRegistry poolRegistry(
+    RegistryHolder poolRegistryHolder(
             Engines engines,
-            CollaboratorSource collaborators,
+            ApplicationCollaborators beans,
             EventDispatcher events,
-            ConfigurableEnvironment environment) {
+            ConfigurableApplicationContext context) {
         DefaultPoolRegistry registry =
-                new DefaultPoolRegistry(engines, collaborators, ForeignPools::of, events, Clock.systemUTC());
-        registry.configure(PoolsBinder.bind(environment));
-        return registry;
+                new DefaultPoolRegistry(engines, collaborators(beans), ForeignPools::of, events, Clock.systemUTC());
+        RegistryHolder parents = inParent(context, RegistryHolder.class);
+        if (parents != null) {
+            registry.inheritFrom(
+                    parents.get(),
+                    () -> requireNonNull(inParent(context, Reloader.class)).reload());
+        }
+        registry.configure(new PoolsBinder(context.getEnvironment()).configuration());
+        return new RegistryHolder(registry);
     }
 
     @Bean
-    Reloader poolsReloader(
-            ConfigurableEnvironment environment, ReloadProperties properties, DefaultPoolRegistry registry) {
-        return new Reloader(environment, properties.reloadInterval(), registry::configure);
+    PoolRegistry poolRegistry(RegistryHolder registry) {
+        return registry.get();
     }
 
     @Bean
-    WorkerSampler poolWorkerSampler(PoolRegistry registry) {
-        return new WorkerSampler(registry);
+    Reloader poolsReloader(ConfigurableEnvironment environment, ReloadProperties properties, RegistryHolder registry) {
+        return new Reloader(environment, properties.reloadInterval(), registry.get()::configure);
+    }
+
+    @Bean
+    WorkerSampler poolWorkerSampler(RegistryHolder registry) {
+        return new WorkerSampler(registry.get());
     }
 
     @Configuration(proxyBeanMethods = false)

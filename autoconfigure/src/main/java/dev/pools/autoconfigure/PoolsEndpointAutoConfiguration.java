@@ -1,6 +1,5 @@
 package dev.pools.autoconfigure;
 
-import dev.pools.PoolRegistry;
 import dev.pools.actuate.BodyLimit;
 import dev.pools.actuate.CsrfTokens;
 import dev.pools.actuate.PoolsEndpoint;
@@ -8,11 +7,14 @@ import dev.pools.actuate.PoolsJmxExtension;
 import dev.pools.actuate.PoolsWebExtension;
 import dev.pools.actuate.ShownValues;
 import dev.pools.actuate.WebCall;
+import dev.pools.adopt.UnmanagedFinder;
+import dev.pools.control.RegistryHolder;
 import dev.pools.control.ReloadStatus;
 import dev.pools.diagnosis.Findings;
 import dev.pools.history.History;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
@@ -35,12 +37,14 @@ public final class PoolsEndpointAutoConfiguration {
 
     @Bean
     PoolsEndpoint poolsEndpoint(
-            PoolRegistry registry,
+            RegistryHolder registry,
             Findings findings,
             History history,
             ReloadStatus reloads,
+            ConfigurableListableBeanFactory beans,
             EndpointAccessResolver access) {
-        return new PoolsEndpoint(registry, findings, history, reloads, access);
+        return new PoolsEndpoint(
+                registry.get(), findings, history, reloads, new UnmanagedFinder(beans, registry.get()), access);
     }
 
     @Bean

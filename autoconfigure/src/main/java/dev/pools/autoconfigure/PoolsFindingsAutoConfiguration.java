@@ -2,6 +2,7 @@ package dev.pools.autoconfigure;
 
 import dev.pools.actuate.PoolsHealth;
 import dev.pools.control.DefaultPoolRegistry;
+import dev.pools.control.RegistryHolder;
 import dev.pools.diagnosis.Findings;
 import dev.pools.diagnosis.Thresholds;
 import dev.pools.diagnosis.WorkerSampler;
@@ -9,7 +10,6 @@ import dev.pools.history.History;
 import dev.pools.spring.lifecycle.EventDispatcher;
 import java.time.Clock;
 import java.util.Optional;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -37,10 +37,15 @@ public final class PoolsFindingsAutoConfiguration {
             History history,
             WorkerSampler sampler,
             EventDispatcher events,
-            ObjectProvider<DefaultPoolRegistry> registry) {
-        Findings findings = new Findings(thresholds, history, sampler, events);
-        registry.ifAvailable(
-                pools -> pools.diagnoseWith(findings::of, pool -> Optional.ofNullable(findings.sizeAdvice(pool))));
+            RegistryHolder holder) {
+        DefaultPoolRegistry registry = holder.get();
+        Findings findings = new Findings(thresholds, history, sampler, event -> {
+            // The parent context publishes the findings of its own pools, and sends their alerts.
+            if (!registry.isInherited(event.pool())) {
+                events.accept(event);
+            }
+        });
+        registry.diagnoseWith(findings::of, pool -> Optional.ofNullable(findings.sizeAdvice(pool)));
         return findings;
     }
 

@@ -1,12 +1,14 @@
 package dev.pools.autoconfigure;
 
-import dev.pools.PoolRegistry;
+import dev.pools.control.RegistryHolder;
 import dev.pools.control.ReloadStatus;
 import dev.pools.diagnosis.Findings;
+import dev.pools.history.History;
 import dev.pools.metrics.MeterRegistries;
 import dev.pools.metrics.PoolMeters;
 import dev.pools.metrics.PrometheusHistograms;
 import dev.pools.metrics.TimerSupplement;
+import dev.pools.spring.lifecycle.LastExport;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -17,6 +19,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.support.AbstractApplicationContext;
 
 /** Meters for every pool. */
 @AutoConfiguration
@@ -30,8 +33,18 @@ public final class PoolsMetricsAutoConfiguration {
     }
 
     @Bean
-    PoolMeters poolMeters(PoolRegistry registry, Findings findings, ReloadStatus reloads, MeterRegistries registries) {
-        return new PoolMeters(registry, findings, reloads, registries, System::nanoTime);
+    PoolMeters poolMeters(
+            RegistryHolder registry,
+            Findings findings,
+            History history,
+            ReloadStatus reloads,
+            MeterRegistries registries) {
+        return new PoolMeters(registry.get(), findings, history, reloads, registries, System::nanoTime);
+    }
+
+    @Bean
+    LastExport poolsLastExport(AbstractApplicationContext context) {
+        return new LastExport(context);
     }
 
     /** Boot binds meters only to the registries of their own context, and a child context often has none. */

@@ -47,13 +47,19 @@ final class ControlledPool {
     /** Whether the override of max-size, if there is one, was asked for and did not merely follow core-size. */
     private boolean maxSizeRequested;
 
-    ControlledPool(String name, ManagedPool pool, ConfiguredPool configured, Consumer<PoolEvent> events, Clock clock) {
+    ControlledPool(
+            String name,
+            Origin origin,
+            ManagedPool pool,
+            ConfiguredPool configured,
+            Consumer<PoolEvent> events,
+            Clock clock) {
         this.name = name;
         this.pool = pool;
         this.rules = new ChangeRules(name, pool);
         this.journal = new Journal(events);
         this.clock = clock;
-        this.origin = pool instanceof EnginePool ? Origin.CONFIGURED : Origin.ADOPTED;
+        this.origin = origin;
         this.configured = configured;
         this.baseline = configured.settings();
     }
@@ -64,6 +70,11 @@ final class ControlledPool {
 
     ManagedPool managed() {
         return pool;
+    }
+
+    /** Returns whether the configuration asks exactly this of the pool. */
+    synchronized boolean isConfiguredAs(ConfiguredPool other) {
+        return origin == Origin.CONFIGURED && configured.settings().equals(other.settings());
     }
 
     synchronized PoolSnapshot snapshot() {
@@ -125,7 +136,7 @@ final class ControlledPool {
     }
 
     synchronized void reconfigure(ConfiguredPool next) {
-        origin = Origin.CONFIGURED;
+        origin = origin == Origin.REMOVED ? Origin.CONFIGURED : origin;
         ConfiguredPool previous = configured;
         if (next.settings().equals(previous.settings())) {
             configured = next;

@@ -9,13 +9,16 @@ import dev.pools.Pool;
 import dev.pools.PoolChange;
 import dev.pools.PoolEvent;
 import dev.pools.PoolRegistry;
+import dev.pools.PoolSettings;
 import dev.pools.PoolSnapshot;
+import dev.pools.PoolSnapshot.Origin;
 import dev.pools.QueuedTasks;
 import dev.pools.SizeAdvice;
 import dev.pools.WorkerSnapshot;
 import dev.pools.engine.Collaborators;
 import dev.pools.engine.Engines;
 import dev.pools.settings.ConfiguredPool;
+import dev.pools.settings.PoolsConfiguration;
 import dev.pools.settings.SettingValues;
 import dev.pools.settings.SettingsRules;
 import java.time.Clock;
@@ -28,8 +31,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -44,6 +49,10 @@ import org.jspecify.annotations.Nullable;
 public final class DefaultPoolRegistry implements PoolRegistry {
 
     private final NavigableMap<String, ControlledPool> pools = new ConcurrentSkipListMap<>();
+    /** The settings that the code gave each pool that it created. */
+    private final Map<ControlledPool, PoolSettings> created = new ConcurrentHashMap<>();
+
+    private final Set<String> inherited = ConcurrentHashMap.newKeySet();
     private final Engines engines;
     private final CollaboratorSource collaborators;
     private final Function<Executor, ManagedPool> foreignPools;
@@ -51,8 +60,12 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     private final Clock clock;
     private volatile Function<String, List<Finding>> findings = name -> List.of();
     private volatile Function<PoolSnapshot, Optional<SizeAdvice>> sizeAdvice = pool -> Optional.empty();
+    private volatile PoolsConfiguration configuration = PoolsConfiguration.EMPTY;
+    private volatile @Nullable Parent parent;
     private volatile boolean started;
     private boolean stopped;
+
+    private record Parent(DefaultPoolRegistry registry, Runnable reload) {}
 
     /** Creates an empty registry, which observes an adopted executor through {@code foreignPools}. */
     public DefaultPoolRegistry(
@@ -69,48 +82,105 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     }
 
     /**
+     * Has a child context use its parent's pool wherever both configure a pool alike, as they do when the child merely
+     * inherits the keys. Call it before the first configuration.
+     *
+     * @param reloadParent lets the parent be the first to see a pool that a reload adds to both
+     */
+    public void inheritFrom(DefaultPoolRegistry parent, Runnable reloadParent) {
+        this.parent = new Parent(parent, reloadParent);
+    }
+
+    /** Returns whether a pool is a parent context's, which alone configures, sizes and drains it. */
+    public boolean isInherited(String name) {
+        return inherited.contains(name);
+    }
+
+    /**
      * Takes up a whole configuration, at start-up or on a reload. If a new pool cannot be made, nothing changes. Calls
      * must not overlap.
      */
-    public void configure(Map<String, ConfiguredPool> configuration) {
+    public void configure(PoolsConfiguration next) {
         // The dashes in a name come from whichever source shows them, so a reload may spell it another way.
         Map<String, ControlledPool> unclaimed = new HashMap<>();
+        Map<ControlledPool, ConfiguredPool> kept = new LinkedHashMap<>();
         for (ControlledPool pool : pools.values()) {
-            if (isOurs(pool)) {
+            PoolSettings own = created.get(pool);
+            if (own != null) {
+                kept.put(pool, next.complete(pool.name(), own));
+            } else if (isOurs(pool)) {
                 unclaimed.put(SettingValues.uniform(pool.name()), pool);
             }
         }
-        Map<ControlledPool, ConfiguredPool> kept = new LinkedHashMap<>();
+        Map<String, ConfiguredPool> fresh = new LinkedHashMap<>();
+        next.pools().forEach((name, configured) -> {
+            ControlledPool running = unclaimed.remove(SettingValues.uniform(name));
+            if (running == null) {
+                fresh.put(name, configured);
+            } else if (!isInherited(running.name())) {
+                kept.put(running, configured);
+            }
+        });
+        List<ControlledPool> parents = parentsPools(fresh);
+        parents.forEach(pool -> fresh.remove(pool.name()));
+        add(fresh, Origin.CONFIGURED, pool -> {});
+        for (ControlledPool pool : parents) {
+            inherited.add(pool.name());
+            pools.put(pool.name(), pool);
+            events.accept(new PoolEvent.Added(pool.name()));
+        }
+        configuration = next;
+        kept.forEach(ControlledPool::reconfigure);
+        unclaimed.values().stream().filter(pool -> !isInherited(pool.name())).forEach(ControlledPool::markRemoved);
+    }
+
+    private List<ControlledPool> parentsPools(Map<String, ConfiguredPool> wanted) {
+        Parent above = parent;
+        if (above == null || wanted.isEmpty()) {
+            return List.of();
+        }
+        if (started) {
+            above.reload().run();
+        }
+        return above.registry().pools.values().stream()
+                .filter(pool -> {
+                    ConfiguredPool configured = wanted.get(pool.name());
+                    return configured != null && !pools.containsKey(pool.name()) && pool.isConfiguredAs(configured);
+                })
+                .toList();
+    }
+
+    @Override
+    public Pool create(String name, PoolSettings settings) {
+        add(Map.of(name, configuration.complete(name, settings)), Origin.CREATED, pool -> created.put(pool, settings));
+        return pool(name);
+    }
+
+    /** Makes all of these pools or none. Each is shown to {@code onMade} before any other thread can see it. */
+    private void add(Map<String, ConfiguredPool> wanted, Origin origin, Consumer<ControlledPool> onMade) {
         List<ControlledPool> added = new ArrayList<>();
         try {
-            configuration.forEach((name, configured) -> {
-                ControlledPool running = unclaimed.remove(SettingValues.uniform(name));
-                if (running == null) {
-                    added.add(create(name, configured));
-                } else {
-                    kept.put(running, configured);
-                }
-            });
+            wanted.forEach((name, configured) -> added.add(make(name, origin, configured)));
+            added.forEach(onMade);
             if (started) {
                 prestart(added);
             }
             join(added, true);
         } catch (RuntimeException | Error failure) {
             for (ControlledPool pool : added) {
+                created.remove(pool);
                 engines.discard(((EnginePool) pool.managed()).engine());
             }
             throw failure;
         }
-        kept.forEach(ControlledPool::reconfigure);
-        unclaimed.values().forEach(ControlledPool::markRemoved);
     }
 
     /** Makes a pool that has no thread yet: its thread factory may be a bean that injects it, or this registry. */
-    private ControlledPool create(String name, ConfiguredPool configured) {
+    private ControlledPool make(String name, Origin origin, ConfiguredPool configured) {
         Collaborators given = collaborators.forPool(
                 name, configured.settings(), change -> find(name).set(change));
-        return new ControlledPool(
-                name, new EnginePool(engines.create(name, configured.settings(), given)), configured, events, clock);
+        EnginePool pool = new EnginePool(engines.create(name, configured.settings(), given));
+        return new ControlledPool(name, origin, pool, configured, events, clock);
     }
 
     /** Adds all of these or none. Our own pools and the adopted ones each have the limit to themselves. */
@@ -173,16 +243,25 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     /** Adopts a pool that takes more than its executor to manage, such as a web server's. */
     public void observe(String name, ManagedPool pool) {
         SettingsRules.checkName(name);
-        ControlledPool adopted =
-                new ControlledPool(name, pool, new ConfiguredPool(pool.settings(), true), events, clock);
+        ControlledPool adopted = new ControlledPool(
+                name, Origin.ADOPTED, pool, new ConfiguredPool(pool.settings(), true), events, clock);
         // One that cannot be read is refused now, while there is a caller to tell.
         adopted.snapshot();
         join(List.of(adopted), false);
     }
 
+    /** Returns the adopted pools by name. */
+    public Map<String, ManagedPool> adopted() {
+        Map<String, ManagedPool> adopted = new HashMap<>();
+        pools.values().stream().filter(pool -> !isOurs(pool)).forEach(pool -> adopted.put(pool.name(), pool.managed()));
+        return adopted;
+    }
+
     /** Applies and records an adaptive pool's decision. */
     void adapt(String name, int threads, String reason) {
-        find(name).adapt(threads, reason);
+        if (!isInherited(name)) {
+            find(name).adapt(threads, reason);
+        }
     }
 
     /** Undoes the overrides whose time is up. */
@@ -238,6 +317,10 @@ public final class DefaultPoolRegistry implements PoolRegistry {
 
     @Override
     public List<AwaitedTask> awaitedTasks(String name) {
+        Parent above = parent;
+        if (above != null && isInherited(name)) {
+            return above.registry().awaitedTasks(name);
+        }
         return find(name).managed() instanceof EnginePool own ? engines.awaitedBy(own.engine()) : List.of();
     }
 

@@ -96,15 +96,19 @@ final class Drain {
     private boolean awaitIdle(long untilNanos) {
         return await(
                 () -> {
-                    // Work can hop from a pool not yet looked at to one already passed, so it takes two equal looks.
-                    long before = activityIfIdle();
-                    boolean idle = before >= 0 && activityIfIdle() == before;
+                    boolean idle = isIdle();
                     if (!idle) {
                         reportProgress();
                     }
                     return idle;
                 },
                 untilNanos);
+    }
+
+    /** Work can hop from a pool not yet looked at to one already passed, so it takes two equal looks. */
+    boolean isIdle() {
+        long before = activityIfIdle();
+        return before >= 0 && activityIfIdle() == before;
     }
 
     private long activityIfIdle() {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Makes an application's pools, and knows them all, so that they can pause and drain together. */
 public final class Engines {
@@ -16,15 +17,32 @@ public final class Engines {
     private final SharedParts shared;
     private final Queue<PoolEngine> pools = new ConcurrentLinkedQueue<>();
 
+    private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+    private boolean paused;
+
     public Engines(Framework framework) {
         this.shared = new SharedParts(framework);
     }
 
-    /** Makes a running pool, with no worker yet, from complete and valid settings. */
-    public PoolEngine create(String name, PoolSettings settings, Collaborators collaborators) {
-        PoolEngine engine = new PoolEngine(name, settings, collaborators, shared);
-        pools.add(engine);
-        return engine;
+    /** Makes the engines of a child context. Its pools pause and drain apart from the parent's, but share its helpers. */
+    public Engines(Engines parent) {
+        this.shared = parent.shared;
+    }
+
+    /** Makes a pool, with no worker yet, from complete and valid settings. */
+    public synchronized PoolEngine create(String name, PoolSettings settings, Collaborators collaborators) {
+        // Workers get the class loader of the thread that makes their pool, which may be any thread.
+        Thread thread = Thread.currentThread();
+        ClassLoader callers = thread.getContextClassLoader();
+        thread.setContextClassLoader(classLoader);
+        try {
+            PoolEngine engine = new PoolEngine(name, settings, collaborators, shared);
+            engine.parts.shutdown.setPaused(paused);
+            pools.add(engine);
+            return engine;
+        } finally {
+            thread.setContextClassLoader(callers);
+        }
     }
 
     /** Stops and forgets a pool that never went into use. */
@@ -56,13 +74,22 @@ public final class Engines {
 
     /** Has the pools start no more tasks, and waits this long for those that are running. They still take tasks. */
     public void pause(Duration allowed) {
-        List<PoolShutdown> running = unfinished();
-        running.forEach(pool -> pool.setPaused(true));
-        new Drain(running, allowed).awaitQuiet();
+        setPaused(true);
+        new Drain(unfinished(), allowed).awaitQuiet();
     }
 
     public void resume() {
-        unfinished().forEach(pool -> pool.setPaused(false));
+        setPaused(false);
+    }
+
+    private synchronized void setPaused(boolean paused) {
+        this.paused = paused;
+        unfinished().forEach(pool -> pool.setPaused(paused));
+    }
+
+    /** Returns whether no pool has a task that is running or ready to. */
+    public boolean isIdle() {
+        return new Drain(unfinished(), Duration.ZERO).isIdle();
     }
 
     private List<PoolShutdown> unfinished() {

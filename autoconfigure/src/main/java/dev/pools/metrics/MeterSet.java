@@ -189,8 +189,7 @@ final class MeterSet {
     }
 
     private double percentile(TaskTimer timer, TaskStats tasks, double phi) {
-        TaskStats baseline = reading.baseline();
-        Timing recent = baseline == null ? timer.of(tasks) : timer.of(tasks).since(timer.of(baseline));
+        Timing recent = reading.recent(timer, tasks);
         return recent.count() == 0 ? Double.NaN : recent.quantileSeconds(phi);
     }
 

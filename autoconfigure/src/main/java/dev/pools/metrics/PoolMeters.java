@@ -6,6 +6,7 @@ import dev.pools.PoolSnapshot;
 import dev.pools.TaskStats;
 import dev.pools.control.ReloadStatus;
 import dev.pools.diagnosis.Findings;
+import dev.pools.history.History;
 import dev.pools.history.TickListener;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -30,6 +31,7 @@ public final class PoolMeters implements MeterBinder, TickListener, AutoCloseabl
 
     private final PoolRegistry pools;
     private final Findings findings;
+    private final History history;
     private final ReloadStatus reloads;
     private final MeterRegistries registries;
     private final LongSupplier nanoTime;
@@ -43,11 +45,13 @@ public final class PoolMeters implements MeterBinder, TickListener, AutoCloseabl
     public PoolMeters(
             PoolRegistry pools,
             Findings findings,
+            History history,
             ReloadStatus reloads,
             MeterRegistries registries,
             LongSupplier nanoTime) {
         this.pools = pools;
         this.findings = findings;
+        this.history = history;
         this.reloads = reloads;
         this.registries = registries;
         this.nanoTime = nanoTime;
@@ -75,8 +79,8 @@ public final class PoolMeters implements MeterBinder, TickListener, AutoCloseabl
     }
 
     private void bind(String pool) {
-        PoolReading reading =
-                readings.computeIfAbsent(pool, name -> new PoolReading(() -> pools.snapshot(name), nanoTime));
+        PoolReading reading = readings.computeIfAbsent(
+                pool, name -> new PoolReading(() -> pools.snapshot(name), () -> history.of(name), nanoTime));
         PoolSnapshot snapshot;
         try {
             snapshot = reading.refresh();
@@ -109,10 +113,6 @@ public final class PoolMeters implements MeterBinder, TickListener, AutoCloseabl
     public synchronized void onTick(long nanos, List<PoolSnapshot> snapshots) {
         for (PoolSnapshot pool : snapshots) {
             TaskStats tasks = pool.stats().tasks();
-            PoolReading reading = readings.get(pool.name());
-            if (reading != null) {
-                reading.onTick(nanos, tasks);
-            }
             MainNames names = mainNames.get(pool.name());
             boolean namesChanged = names != null && tasks != null && names.update(tasks.byName());
             if (unbound.remove(pool.name()) || namesChanged) {

@@ -2,6 +2,8 @@ package dev.pools.metrics;
 
 import dev.pools.PoolSnapshot;
 import dev.pools.TaskStats;
+import dev.pools.Timing;
+import dev.pools.history.Series;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.function.LongSupplier;
@@ -17,23 +19,18 @@ final class PoolReading {
     /** Keeps an old snapshot from a caller that reads one meter now and another much later. */
     private static final long MAX_AGE = Duration.ofMillis(100).toNanos();
 
-    private static final long PERCENTILE_STEP = Duration.ofMinutes(1).toNanos();
-
     private final Supplier<PoolSnapshot> source;
+    private final Supplier<@Nullable Series> series;
     private final LongSupplier nanoTime;
     private final BitSet served = new BitSet();
     private int readers;
     private @Nullable PoolSnapshot snapshot;
     private long takenAt;
 
-    private volatile @Nullable TaskStats baseline;
-    private @Nullable TaskStats nextBaseline;
-    private long steppedAt;
-
-    PoolReading(Supplier<PoolSnapshot> source, LongSupplier nanoTime) {
+    PoolReading(Supplier<PoolSnapshot> source, Supplier<@Nullable Series> series, LongSupplier nanoTime) {
         this.source = source;
+        this.series = series;
         this.nanoTime = nanoTime;
-        this.steppedAt = nanoTime.getAsLong();
     }
 
     /** Returns a source of snapshots for one value that a scrape reads. */
@@ -60,18 +57,12 @@ final class PoolReading {
         return current;
     }
 
-    /** Returns the counts of one to two minutes ago, or null while the pool is younger than that. */
-    @Nullable
-    TaskStats baseline() {
-        return baseline;
-    }
-
-    /** Moves the baseline on; only the tick calls this. */
-    void onTick(long nanos, @Nullable TaskStats tasks) {
-        if (nanos - steppedAt >= PERCENTILE_STEP) {
-            baseline = nextBaseline;
-            nextBaseline = tasks;
-            steppedAt = nanos;
+    /** Returns the times of the last one to two minutes; all of them before the pool's first tick. */
+    Timing recent(TaskTimer timer, TaskStats tasks) {
+        Series past = series.get();
+        if (past == null) {
+            return timer.of(tasks);
         }
+        return timer == TaskTimer.WAIT ? past.recentWaitTime(tasks) : past.recentRunTime(tasks);
     }
 }

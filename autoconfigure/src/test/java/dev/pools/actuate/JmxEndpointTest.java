@@ -47,7 +47,7 @@ class JmxEndpointTest {
         readOnly.run(context -> {
             assertThat(server.getMBeanInfo(new ObjectName(NAME)).getOperations())
                     .extracting(MBeanOperationInfo::getName)
-                    .containsExactlyInAnyOrder("pools", "pool", "tasks", "timeline", "threads", "history");
+                    .containsExactlyInAnyOrder("pools", "pool", "tasks", "timeline", "threads", "history", "unmanaged");
             assertThat(invoke("pools")).asInstanceOf(MAP).containsEntry("writable", false);
         });
     }

@@ -19,13 +19,10 @@ import dev.pools.adopt.ForeignPools;
 import dev.pools.engine.Collaborators;
 import dev.pools.engine.Engines;
 import dev.pools.engine.task.Framework;
-import dev.pools.settings.ConfiguredPool;
-import dev.pools.settings.Inheritance;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -202,8 +199,7 @@ class ChangeTest {
                 event -> {},
                 Clock.systemUTC());
         PoolSettings written = settings(sizes.split(" ")).with(settings("type=scheduled"));
-        own.configure(Map.of(
-                "p", new ConfiguredPool(new Inheritance(PoolSettings.none(), 1).complete("p", written), true)));
+        own.create("p", written);
 
         for (int size : new int[] {8, 0, 3}) {
             setters.get(0).accept(PoolSettings.of(CORE_SIZE, size));

@@ -74,7 +74,7 @@ public final class TestRegistry implements AfterEachCallback {
             String[] parts = pair.split("=", 2);
             environment.setProperty("pools." + parts[0], parts[1]);
         }
-        registry.configure(PoolsBinder.bind(environment));
+        registry.configure(new PoolsBinder(environment).configuration());
     }
 
     /** Moves the clock on and runs one tick. */

@@ -16,6 +16,7 @@ import dev.pools.PoolSnapshot;
 import dev.pools.Setting;
 import dev.pools.control.ReloadStatus;
 import dev.pools.diagnosis.Findings;
+import dev.pools.history.History;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MockClock;
@@ -120,6 +121,8 @@ class MetersTest {
         });
     }
 
+    private final History history = new History(java.time.Clock.systemUTC(), Duration.ofSeconds(30));
+
     @Test
     void theScrapeFollowsAPoolThatFillsAndDrains() {
         application.run(context -> {
@@ -208,9 +211,10 @@ class MetersTest {
                     assertThat(p99.value(TimeUnit.MILLISECONDS)).isGreaterThanOrEqualTo(20);
                 }
 
-                meters.onTick(Duration.ofMinutes(2).toNanos(), pools(context).snapshots());
+                history.onTick(0, pools(context).snapshots());
+                history.onTick(Duration.ofMinutes(2).toNanos(), pools(context).snapshots());
                 assertThat(p99.value()).isPositive();
-                meters.onTick(Duration.ofMinutes(3).toNanos(), pools(context).snapshots());
+                history.onTick(Duration.ofMinutes(3).toNanos(), pools(context).snapshots());
                 assertThat(p99.value()).isNaN();
             }
         });
@@ -389,6 +393,7 @@ class MetersTest {
             try (PoolMeters meters = new PoolMeters(
                     pools(context),
                     context.getBean(Findings.class),
+                    history,
                     failing,
                     new MeterRegistries(List.of()),
                     () -> 0)) {
@@ -487,10 +492,11 @@ class MetersTest {
         });
     }
 
-    private static PoolMeters meters(ApplicationContext context, PoolRegistry pools, LongSupplier nanoTime) {
+    private PoolMeters meters(ApplicationContext context, PoolRegistry pools, LongSupplier nanoTime) {
         return new PoolMeters(
                 pools,
                 context.getBean(Findings.class),
+                history,
                 context.getBean(ReloadStatus.class),
                 new MeterRegistries(List.of(new PrometheusHistograms())),
                 nanoTime);

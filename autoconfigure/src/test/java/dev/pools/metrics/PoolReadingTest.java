@@ -14,7 +14,7 @@ class PoolReadingTest {
 
     private int snapshots;
     private long nanos;
-    private final PoolReading reading = new PoolReading(this::snapshot, () -> nanos);
+    private final PoolReading reading = new PoolReading(this::snapshot, () -> null, () -> nanos);
     private final Supplier<PoolSnapshot> first = reading.newReader();
     private final Supplier<PoolSnapshot> second = reading.newReader();
 

@@ -2,6 +2,8 @@ package dev.pools.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pools.control.TestApplications;
+import dev.pools.spring.Occupied;
 import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,12 +56,7 @@ class PushRegistriesTest {
     @Test
     void otlpGetsBucketsThatAddUpAcrossInstances() {
         List<Metric> sent = new CopyOnWriteArrayList<>();
-        MeterRegistry otlp = OtlpMeterRegistry.builder(key -> null)
-                .metricsSender(request -> sent.addAll(ExportMetricsServiceRequest.parseFrom(request.getMetricsData())
-                        .getResourceMetrics(0)
-                        .getScopeMetrics(0)
-                        .getMetricsList()))
-                .build();
+        MeterRegistry otlp = otlp(sent);
         orders.tick(700, List.of());
         orders.meters.bindTo(otlp);
 
@@ -72,5 +70,36 @@ class PushRegistriesTest {
         assertThat(buckets).hasSize(20).containsAllEntriesOf(Map.of("0.001", 0.0, "0.0025", 700.0, "+Inf", 700.0));
         orders.meters.close();
         assertThat(otlp.getMeters()).isEmpty();
+    }
+
+    @Test
+    void theLastExportComesAfterTheDrain() {
+        List<Metric> sent = new CopyOnWriteArrayList<>();
+        TestApplications.forOverloading()
+                .withBean(MeterRegistry.class, () -> otlp(sent))
+                .withPropertyValues("pools.orders.core-size=1")
+                .run(context -> {
+                    Executor pool = context.getBean("orders", Executor.class);
+                    try (Occupied unused = new Occupied(pool)) {
+                        pool.execute(() -> {});
+                        context.close();
+                    }
+                });
+
+        assertThat(sent.stream()
+                        .filter(metric -> metric.getName().equals("pools.tasks"))
+                        .flatMap(metric -> metric.getSum().getDataPointsList().stream())
+                        .filter(point -> point.getAttributesList().toString().contains("abandoned")))
+                .singleElement()
+                .satisfies(point -> assertThat(point.getAsDouble()).isEqualTo(2));
+    }
+
+    private static MeterRegistry otlp(List<Metric> sent) {
+        return OtlpMeterRegistry.builder(key -> null)
+                .metricsSender(request -> sent.addAll(ExportMetricsServiceRequest.parseFrom(request.getMetricsData())
+                        .getResourceMetrics(0)
+                        .getScopeMetrics(0)
+                        .getMetricsList()))
+                .build();
     }
 }

@@ -12,6 +12,8 @@ import dev.pools.TaskStats;
 import dev.pools.Timing;
 import dev.pools.control.ReloadStatus;
 import dev.pools.diagnosis.Findings;
+import dev.pools.history.History;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ final class ScriptedMeters {
         meters = new PoolMeters(
                 pools,
                 mock(Findings.class),
+                new History(Clock.systemUTC(), Duration.ofSeconds(30)),
                 mock(ReloadStatus.class),
                 new MeterRegistries(List.of()),
                 System::nanoTime);

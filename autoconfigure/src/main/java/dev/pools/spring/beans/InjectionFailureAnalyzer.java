@@ -41,8 +41,7 @@ final class InjectionFailureAnalyzer implements FailureAnalyzer {
         return new FailureAnalysis(
                 (injection == null ? root : injection).getMessage(),
                 "To get a pool, give the field or parameter its name, or use @Qualifier. The pools are " + pools + "."
-                        + " Ask for an ExecutorService, an AsyncTaskExecutor or a Pool, not a ThreadPoolTaskExecutor."
-                        + " A ScheduledExecutorService, and the scheduler of @Scheduled, need type: scheduled.",
+                        + " A ScheduledExecutorService, a TaskScheduler and the scheduler of @Scheduled need type: scheduled.",
                 root);
     }
 
@@ -50,7 +49,9 @@ final class InjectionFailureAnalyzer implements FailureAnalyzer {
         if (cause instanceof NoSuchBeanDefinitionException missing) {
             ResolvableType type = missing.getResolvableType();
             String name = missing.getBeanName();
-            return (type != null && Executor.class.isAssignableFrom(type.toClass()))
+            return (type != null
+                            && (Executor.class.isAssignableFrom(type.toClass())
+                                    || SpringTypes.includes(type.toClass())))
                     || (name != null && beans.containsBean(name) && beans.isTypeMatch(name, Pool.class));
         }
         return cause instanceof BeanNotOfRequiredTypeException wrong

@@ -1,6 +1,6 @@
 package dev.pools.spring.beans;
 
-import dev.pools.PoolRegistry;
+import dev.pools.Pool;
 import dev.pools.PoolType;
 import dev.pools.Setting;
 import dev.pools.settings.SettingValues;
@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
@@ -33,15 +35,27 @@ import org.springframework.core.env.ConfigurableEnvironment;
 public final class PoolBeans implements BeanDefinitionRegistryPostProcessor {
 
     private static final Log log = LogFactory.getLog(PoolBeans.class);
-    private static final String REGISTRY = "poolRegistry";
 
     private final ConfigurableEnvironment environment;
     private final Function<PoolType, Class<?>> classes;
+    private final Function<String, Pool> pools;
+    private final Consumer<Throwable> reportFailure;
 
-    /** Takes the class that pools of each type have. */
-    public PoolBeans(ConfigurableEnvironment environment, Function<PoolType, Class<?>> classes) {
+    /**
+     * Takes what it needs of the engine and the registry, neither of which exists yet.
+     *
+     * @param classes the class that pools of each type have
+     * @param reportFailure counts the calling worker's task as failed
+     */
+    public PoolBeans(
+            ConfigurableEnvironment environment,
+            Function<PoolType, Class<?>> classes,
+            Function<String, Pool> pools,
+            Consumer<Throwable> reportFailure) {
         this.environment = environment;
         this.classes = classes;
+        this.pools = pools;
+        this.reportFailure = reportFailure;
     }
 
     @Override
@@ -66,10 +80,12 @@ public final class PoolBeans implements BeanDefinitionRegistryPostProcessor {
             register(pool, beans);
             beanNames(pool).forEach(name -> poolsByBeanName.put(name, pool.name()));
         }
-        new DefaultExecutors(beans, poolsByBeanName)
-                .arrange(binder.declarations().defaultExecutor(), environment);
+        Map<Class<?>, String> defaults =
+                new DefaultExecutors(beans, poolsByBeanName, environment).arrange(binder.declarations());
         if (!poolsByBeanName.isEmpty()) {
-            PoolCandidateResolver.install(beans, poolsByBeanName);
+            SpringTypes springTypes = new SpringTypes(reportFailure);
+            beans.addPropertyEditorRegistrar(springTypes);
+            PoolCandidateResolver.install(beans, poolsByBeanName, defaults, springTypes);
         }
     }
 
@@ -86,9 +102,12 @@ public final class PoolBeans implements BeanDefinitionRegistryPostProcessor {
 
     private void register(Bound pool, DefaultListableBeanFactory beans) {
         String name = pool.name();
-        RootBeanDefinition definition = definition(
-                classes.apply(pool.settings().get(Setting.TYPE)),
-                () -> beans.getBean(REGISTRY, PoolRegistry.class).pool(name));
+        RootBeanDefinition definition =
+                definition(classes.apply(pool.settings().get(Setting.TYPE)), () -> pools.apply(name));
+        // A destroy method may be the first to use the pool, when no bean can be made any more.
+        definition.setLazyInit(false);
+        // An aspect's proxy must still be a ThreadPoolExecutor.
+        definition.setAttribute(AutoProxyUtils.PRESERVE_TARGET_CLASS_ATTRIBUTE, true);
         definition.setResourceDescription("pools." + name);
         beans.registerBeanDefinition(name, definition);
         pool.own().aliases().forEach(alias -> beans.registerAlias(name, alias));

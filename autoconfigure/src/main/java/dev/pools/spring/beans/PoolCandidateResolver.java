@@ -8,12 +8,15 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanNotOfRequiredTypeException;
 import org.springframework.beans.factory.config.BeanDefinitionHolder;
 import org.springframework.beans.factory.config.DependencyDescriptor;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.annotation.ContextAnnotationAutowireCandidateResolver;
 import org.springframework.core.MethodParameter;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.config.TaskSchedulerRouter;
 
 /**
  * Gives a pool to the executor field or parameter that is named after it. Spring alone would pass over the pool, which
@@ -23,16 +26,30 @@ final class PoolCandidateResolver extends ContextAnnotationAutowireCandidateReso
 
     private final DefaultListableBeanFactory beans;
     private final Map<String, String> poolsByBeanName;
+    private final Map<Class<?>, String> defaults;
+    private final SpringTypes springTypes;
 
-    private PoolCandidateResolver(DefaultListableBeanFactory beans, Map<String, String> poolsByBeanName) {
+    private PoolCandidateResolver(
+            DefaultListableBeanFactory beans,
+            Map<String, String> poolsByBeanName,
+            Map<Class<?>, String> defaults,
+            SpringTypes springTypes) {
         this.beans = beans;
         this.poolsByBeanName = poolsByBeanName;
+        this.defaults = defaults;
+        this.springTypes = springTypes;
     }
 
-    static void install(DefaultListableBeanFactory beans, Map<String, String> poolsByBeanName) {
+    /** Takes as {@code defaults} the pools that stand in for Boot's beans, by the class that those had. */
+    static void install(
+            DefaultListableBeanFactory beans,
+            Map<String, String> poolsByBeanName,
+            Map<Class<?>, String> defaults,
+            SpringTypes springTypes) {
         Class<?> present = beans.getAutowireCandidateResolver().getClass();
         if (present == ContextAnnotationAutowireCandidateResolver.class) {
-            beans.setAutowireCandidateResolver(new PoolCandidateResolver(beans, poolsByBeanName));
+            beans.setAutowireCandidateResolver(
+                    new PoolCandidateResolver(beans, poolsByBeanName, defaults, springTypes));
         } else {
             LogFactory.getLog(PoolCandidateResolver.class)
                     .warn("Pools are injected only with @Qualifier, because " + present.getName()
@@ -40,10 +57,36 @@ final class PoolCandidateResolver extends ContextAnnotationAutowireCandidateReso
         }
     }
 
+    /** Answers a point that wants a pool as one of {@link SpringTypes}, for which there is no bean to be a candidate. */
+    @Override
+    public @Nullable Object getSuggestedValue(DependencyDescriptor point) {
+        Object value = super.getSuggestedValue(point);
+        Class<?> wanted = point.getDependencyType();
+        if (value != null || !SpringTypes.includes(wanted) || takesMany(point)) {
+            return value;
+        }
+        String pool = poolFor(point, wanted);
+        Class<?> actual = pool == null ? null : beans.getType(pool);
+        return pool != null && actual != null && SpringTypes.canAdapt(actual, wanted)
+                ? springTypes.adapt(beans.getBean(pool), wanted)
+                : null;
+    }
+
+    private @Nullable String poolFor(DependencyDescriptor point, Class<?> wanted) {
+        String name = hasQualifier(point) ? getSuggestedName(point) : point.getDependencyName();
+        String pool = name == null ? null : poolsByBeanName.get(beans.canonicalName(name));
+        if (pool != null) {
+            return pool;
+        }
+        boolean meansDefault = TaskSchedulerRouter.DEFAULT_TASK_SCHEDULER_BEAN_NAME.equals(name)
+                || (!hasQualifier(point) && beans.getBeanNamesForType(wanted, true, false).length == 0);
+        return meansDefault ? defaults.get(wanted) : null;
+    }
+
     @Override
     public boolean isAutowireCandidate(BeanDefinitionHolder candidate, DependencyDescriptor point) {
         Class<?> wanted = point.getDependencyType();
-        if (!Executor.class.isAssignableFrom(wanted) || hasQualifier(point)) {
+        if (!(Executor.class.isAssignableFrom(wanted) || wanted == TaskScheduler.class) || hasQualifier(point)) {
             return super.isAutowireCandidate(candidate, point);
         }
         String pool = takesMany(point) ? null : poolsByBeanName.get(point.getDependencyName());

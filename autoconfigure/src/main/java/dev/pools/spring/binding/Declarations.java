@@ -28,7 +28,7 @@ public final class Declarations {
     private static final Set<String> RESERVED =
             Set.of("taskexecutor", "taskscheduler", "applicationtaskexecutor", "bootstrapexecutor");
     private static final List<String> APPLICATION_WIDE =
-            List.of("default-executor", "reload-interval", "adopt", "findings", "alerts");
+            List.of("default-executor", "default-scheduler", "reload-interval", "adopt", "findings", "alerts");
     // Boot passes over the characters it does not know, so it would read pools.caf\u00e9 as the pool "caf".
     private static final Pattern READABLE_KEY = Pattern.compile("[^.]*(\\.[\\w.\\[\\]-]*)?");
     private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w-]*");
@@ -38,6 +38,7 @@ public final class Declarations {
     private final List<String> ignored = new ArrayList<>();
     private final Problems problems;
     private @Nullable Property defaultExecutor;
+    private @Nullable Property defaultScheduler;
 
     Declarations(ConfigurableEnvironment environment, Problems problems) {
         this.problems = problems;
@@ -67,6 +68,11 @@ public final class Declarations {
     @Nullable
     public Property defaultExecutor() {
         return defaultExecutor;
+    }
+
+    @Nullable
+    public Property defaultScheduler() {
+        return defaultScheduler;
     }
 
     /** Returns why some environment variables and system properties that look like ours were passed over. */
@@ -113,6 +119,10 @@ public final class Declarations {
         String key = uniform(property.variable() ? String.join("", property.path()) : first);
         if (defaultExecutor == null && uniform(String.join("", property.path())).equals("defaultexecutor")) {
             defaultExecutor = property;
+        }
+        if (defaultScheduler == null
+                && uniform(String.join("", property.path())).equals("defaultscheduler")) {
+            defaultScheduler = property;
         }
         boolean known = false;
         for (String group : APPLICATION_WIDE) {
@@ -174,7 +184,7 @@ public final class Declarations {
     private static @Nullable String whyMisnamed(String uniform, Property property) {
         if (RESERVED.contains(uniform)) {
             return "Spring reserves this name: rename the pool. To make it the application's default executor, name"
-                    + " it in management.pools.default-executor.";
+                    + " it in management.pools.default-executor; for the default scheduler, in default-scheduler.";
         }
         if (uniform.equals("default")) {
             return "This would make a pool named 'default', from which nothing inherits. Write pools.defaults for"

@@ -6,6 +6,7 @@ import dev.pools.PoolSettings;
 import dev.pools.Setting;
 import dev.pools.settings.ConfiguredPool;
 import dev.pools.settings.Inheritance;
+import dev.pools.settings.PoolsConfiguration;
 import dev.pools.settings.SettingValues;
 import dev.pools.settings.SettingsRules;
 import dev.pools.settings.SettingsRules.Problem;
@@ -38,6 +39,7 @@ public final class PoolsBinder {
     private final ConfigurableEnvironment environment;
     private final Problems problems = new Problems();
     private final Declarations declarations;
+    private final PoolSettings defaults;
     private final List<Bound> pools = new ArrayList<>();
 
     public PoolsBinder(ConfigurableEnvironment environment) {
@@ -47,7 +49,7 @@ public final class PoolsBinder {
     public PoolsBinder(ConfigurableEnvironment environment, int processors) {
         this.environment = environment;
         this.declarations = new Declarations(environment, problems);
-        PoolSettings defaults = read(declarations.defaults(), PoolSettings.none());
+        this.defaults = read(declarations.defaults(), PoolSettings.none());
         PoolSettings inheritedType = defaults.only(Setting.TYPE::equals);
         Inheritance inheritance = new Inheritance(defaults, processors);
         for (Declaration pool : declarations.pools()) {
@@ -75,6 +77,10 @@ public final class PoolsBinder {
             byName.put(pool.name(), new ConfiguredPool(pool.settings(), maxSizeGiven));
         }
         return byName;
+    }
+
+    public PoolsConfiguration configuration() {
+        return new PoolsConfiguration(byName(), defaults);
     }
 
     public List<Bound> pools() {

@@ -1,6 +1,7 @@
 package dev.pools.spring.lifecycle;
 
 import dev.pools.PoolEvent;
+import dev.pools.control.BackgroundThreads;
 import java.util.ConcurrentModificationException;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -18,7 +19,6 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.context.support.AbstractApplicationContext;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Hands events to the context's listeners. The context itself would call them one after another, so that one which
@@ -33,6 +33,7 @@ public final class EventDispatcher implements Consumer<PoolEvent>, AutoCloseable
 
     private final AbstractApplicationContext context;
     private final CountDownLatch listenersKnown = new CountDownLatch(1);
+    private final BackgroundThreads threads = new BackgroundThreads("pools-events-");
     private final ExecutorService intake = lane("the application's listeners");
     /** Used on the intake's thread alone. */
     private final Map<ApplicationListener<?>, ExecutorService> lanes = new WeakHashMap<>();
@@ -67,9 +68,7 @@ public final class EventDispatcher implements Consumer<PoolEvent>, AutoCloseable
         }
     }
 
-    private static ExecutorService lane(String receiver) {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("pools-events-");
-        threads.setDaemon(true);
+    private ExecutorService lane(String receiver) {
         AtomicBoolean warned = new AtomicBoolean();
         return new ThreadPoolExecutor(
                 0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(BACKLOG), threads, (dropped, lane) -> {

@@ -1,16 +1,14 @@
 package dev.pools.spring.reload;
 
+import dev.pools.control.BackgroundThreads;
 import dev.pools.control.ReloadStatus;
-import dev.pools.settings.ConfiguredPool;
+import dev.pools.settings.PoolsConfiguration;
 import dev.pools.spring.binding.PoolsBinder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** Binds {@code pools.*} afresh, on request or at an interval, and applies all of it or none. */
 public final class Reloader implements ReloadStatus, SmartInitializingSingleton, AutoCloseable {
@@ -38,18 +35,18 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
 
     private final ConfigurableEnvironment environment;
     private final Duration interval;
-    private final Consumer<Map<String, ConfiguredPool>> registry;
-    private final ScheduledExecutorService poller;
+    private final Consumer<PoolsConfiguration> registry;
+    private final Thread poller;
     private final AtomicLong successes = new AtomicLong();
     private final AtomicLong failures = new AtomicLong();
 
     private Loaded lastGood;
     private int unstableReads;
     private volatile @Nullable Failure failure;
+    private volatile boolean closed;
 
     /** Creates a reloader that also reads the files again at this interval, unless it is zero. */
-    public Reloader(
-            ConfigurableEnvironment environment, Duration interval, Consumer<Map<String, ConfiguredPool>> registry) {
+    public Reloader(ConfigurableEnvironment environment, Duration interval, Consumer<PoolsConfiguration> registry) {
         if (!interval.isZero() && interval.compareTo(MIN_INTERVAL) < 0) {
             throw new IllegalArgumentException(
                     "management.pools.reload-interval is " + interval + ". Use 100ms or more, or 0 for off.");
@@ -58,19 +55,21 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
         this.interval = interval;
         this.registry = registry;
         // lastGood is read only when the files are polled, so without an interval nothing is bound here.
-        this.lastGood = interval.isZero() ? new Loaded(Map.of(), Set.of()) : Loaded.of(environment);
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("pools-reload-");
-        threads.setDaemon(true);
-        this.poller = new ScheduledThreadPoolExecutor(1, threads);
+        this.lastGood = interval.isZero() ? new Loaded(PoolsConfiguration.EMPTY, Set.of()) : Loaded.of(environment);
+        this.poller = new BackgroundThreads("pools-reload-")
+                .newThread(() -> BackgroundThreads.repeat(this::poll, () -> closed));
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A reload reports its own failures.
     public void afterSingletonsInstantiated() {
         if (!interval.isZero()) {
-            long nanos = TimeUnit.NANOSECONDS.convert(interval);
-            poller.scheduleWithFixedDelay(this::reload, nanos, nanos, TimeUnit.NANOSECONDS);
+            poller.start();
         }
+    }
+
+    private void poll() throws InterruptedException {
+        TimeUnit.NANOSECONDS.sleep(TimeUnit.NANOSECONDS.convert(interval));
+        reload();
     }
 
     /** Applies the current configuration or, if it is invalid, keeps the last good one. */
@@ -86,7 +85,7 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
                 throw new IllegalStateException(
                         "A value under pools.* never reads the same twice. If it holds a ${random.*}, remove that.");
             }
-        } catch (InterruptedException closed) {
+        } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
         } catch (Throwable refused) {
             failed(refused);
@@ -159,13 +158,14 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
 
     @Override
     public void close() {
-        poller.shutdownNow();
+        closed = true;
+        poller.interrupt();
     }
 
-    private record Loaded(Map<String, ConfiguredPool> pools, Set<String> files) {
+    private record Loaded(PoolsConfiguration pools, Set<String> files) {
 
         static Loaded of(ConfigurableEnvironment environment) {
-            return new Loaded(PoolsBinder.bind(environment), ConfigFiles.names(environment));
+            return new Loaded(new PoolsBinder(environment).configuration(), ConfigFiles.names(environment));
         }
     }
 }

@@ -17,6 +17,7 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
@@ -34,9 +35,9 @@ class InjectionFailureTest {
 
     record WrongQualifier(@Qualifier("order") ExecutorService executor) {}
 
-    record OldType(ThreadPoolTaskExecutor orders) {}
+    record SpringsType(TaskScheduler orders) {}
 
-    record OldTypeQualified(@Qualifier("orders") ThreadPoolTaskExecutor executor) {}
+    record SpringsTypeQualified(@Qualifier("order") ThreadPoolTaskExecutor executor) {}
 
     record NotScheduled(ScheduledExecutorService orders) {}
 
@@ -50,7 +51,12 @@ class InjectionFailureTest {
 
     @ParameterizedTest
     @ValueSource(
-            classes = {WrongName.class, WrongQualifier.class, OldType.class, OldTypeQualified.class, NotScheduled.class
+            classes = {
+                WrongName.class,
+                WrongQualifier.class,
+                SpringsType.class,
+                SpringsTypeQualified.class,
+                NotScheduled.class
             })
     void aWrongNameOrTypeIsShownWithItsBeanAndThePools(Class<?> bean, CapturedOutput output) {
         failToStart(bean, TWO_POOLS);

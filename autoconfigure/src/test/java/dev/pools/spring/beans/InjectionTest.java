@@ -17,6 +17,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -28,7 +29,9 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.core.task.SyncTaskExecutor;
 import org.springframework.core.task.TaskExecutor;
+import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 class InjectionTest {
 
@@ -84,9 +87,12 @@ class InjectionTest {
             List<Executor> images,
             Map<String, Pool> all) {}
 
+    @EnableScheduling
+    static class Scheduling {}
+
     record Unrelated(Executor executor, String orders) {}
 
-    record OldType(ThreadPoolTaskExecutor orders) {}
+    record NotScheduled(ThreadPoolTaskScheduler orders) {}
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -157,12 +163,21 @@ class InjectionTest {
     }
 
     @Test
-    void aParameterOfATypeThatThePoolIsNotDoesNotSilentlyGetBootsExecutor() {
+    void aParameterOfATypeThatThePoolIsNotDoesNotSilentlyGetBootsScheduler() {
         application
-                .withBean(OldType.class)
+                .withUserConfiguration(Scheduling.class)
+                .withBean(NotScheduled.class)
                 .run(context -> assertThat(context)
                         .getFailure()
-                        .hasMessageContainingAll("'orders'", "ThreadPoolTaskExecutor", "StandardPool"));
+                        .hasMessageContainingAll("'orders'", "ThreadPoolTaskScheduler", "StandardPool"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"orders, give it type: scheduled", "timer, No pool is named 'timer'"})
+    void aDefaultSchedulerThatCannotBeOneStopsTheStart(String name, String cause) {
+        application
+                .withPropertyValues("management.pools.default-scheduler=" + name)
+                .run(context -> assertThat(context).getFailure().hasMessageContaining(cause));
     }
 
     @Test
