@@ -56,14 +56,21 @@ final class Admission {
         Refusal refusal = attempt(job, mayGrow, true);
         if (refusal == Refusal.FULL
                 && state.settings.policy() != RejectionPolicy.BLOCK
+                && !hasItsShare(job)
                 && busyCheck.retry(() -> attempt(job, mayGrow, false) == null)) {
             return null;
         }
         return refusal;
     }
 
+    /** Returns whether it is the job's own key or group that has no room, which a free worker would not change. */
+    private boolean hasItsShare(Job job) {
+        return backlog.hasLine(job) || (backlog.isSorting() && backlog.size() + set.count() < state.settings.capacity());
+    }
+
     /** Tries a job again that was refused. Its wait starts anew, unless it has a deadline to keep. */
     boolean readmit(Job job, boolean mayGrow) {
+        backlog.awaitPolls();
         if (state.settings.deadlineOf(job) == EffectiveSettings.NEVER) {
             job.queuedAt = System.nanoTime();
         }
@@ -158,7 +165,8 @@ final class Admission {
     }
 
     private boolean start(Job job, int limit, Start rule) {
-        if (set.count() >= limit || !backlog.tryStart(job, rule)) {
+        // A single pool's thread may have retired just as a job was queued, which this one must not overtake.
+        if (set.count() >= limit || (state.settings.type() == PoolType.SINGLE && backlog.hasReady()) || !backlog.tryStart(job, rule)) {
             return false;
         }
         boolean started = false;
@@ -225,7 +233,8 @@ final class Admission {
             return refusal;
         } finally {
             if (refusal != null) {
-                removals.giveUp(job);
+                backlog.returnTurn(job);
+                workers.serveBacklog();
             }
         }
     }
@@ -257,7 +266,7 @@ final class Admission {
         confirmOpen(job);
         backlog.releaseDue(System.nanoTime());
         backlog.watchForDue();
-        confirmServed(job, workers.serveBacklog());
+        confirmServed(job, workers.serveSchedule());
         if (task.isDone() || (task.repeats() && !state.repeating)) {
             removals.withdraw(job);
         }

@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,9 @@ final class Backlog implements TaskSource<Job> {
     private final SortedQueue<Job> sorted;
     private final KeyedTasks<Job> keyed = new KeyedTasks<>(fifo, this::makeReady);
     private final DelayedTasks<Job> delayed = new DelayedTasks<>(fifo, this::makeReady);
+
+    /** Odd while the jobs are being sorted anew, when each is in neither queue for a moment. */
+    private final AtomicInteger resorts = new AtomicInteger();
 
     private volatile boolean sorting;
     private volatile boolean viewsSort;
@@ -85,7 +89,12 @@ final class Backlog implements TaskSource<Job> {
         boolean was = sorting;
         sorting = viewsSort || settings.sorted();
         if (was || sorting) {
-            sorted.configure(settings.all().get(FAIR), settings.all().get(MAX_SHARE), System.nanoTime());
+            resorts.incrementAndGet();
+            try {
+sorted.configure(settings.all().get(FAIR), settings.all().get(MAX_SHARE), System.nanoTime());
+} finally {
+resorts.incrementAndGet();
+}
         }
     }
 
@@ -152,6 +161,21 @@ final class Backlog implements TaskSource<Job> {
         Job next = keyed.passTurn(job, toCaller && !sorting);
         blocked.signal();
         return next;
+    }
+
+    /** Takes the turn back from a job that was refused. That makes no room, so it wakes no blocked submitter. */
+    void returnTurn(Job job) {
+        keyed.passTurn(job, false);
+    }
+
+    /** Returns whether jobs wait behind this job's key. */
+    boolean hasLine(Job job) {
+        return job.options.key() != null && keyed.firstInLine(job.options.key()) != null;
+    }
+
+    /** Makes the places that workers have freed visible to a submitter that has just said that it waits for one. */
+    void awaitPolls() {
+        fifo.awaitPolls();
     }
 
     boolean hasKeys() {
@@ -282,7 +306,13 @@ final class Backlog implements TaskSource<Job> {
 
     /** Removes this very job, if it is still here. */
     boolean remove(Job job) {
+        int resortsBefore = resorts.get();
         boolean removed = keyed.remove(job) || delayed.remove(job) || fifo.remove(job) || sorted.remove(job);
+        if (!removed && (resortsBefore % 2 != 0 || resorts.get() != resortsBefore)) {
+            synchronized (this) {
+                removed = fifo.remove(job) || sorted.remove(job);
+            }
+        }
         if (removed) {
             job.keepsPlace = false;
         }

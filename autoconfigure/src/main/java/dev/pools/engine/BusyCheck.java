@@ -19,10 +19,10 @@ final class BusyCheck {
     private static final int MOST_WORKERS = 1_024;
 
     /** Others may be quicker to each worker that becomes free. Then the pool is full after all. */
-    private static final int MOST_ROUNDS = 64;
+    private static final int MOST_ROUNDS = 32;
 
     /** A worker in the pool's own code lacks nothing but a processor. */
-    private static final long OWN_CODE_NANOS = SECONDS.toNanos(1);
+    private static final long OWN_CODE_NANOS = MILLISECONDS.toNanos(100);
 
     // A future's callbacks may take long, so waiting for them gets at most this at once, and a hundredth of the time.
     private static final long MOST_CREDIT_NANOS = MILLISECONDS.toNanos(20);
@@ -31,9 +31,11 @@ final class BusyCheck {
     /** A wait for callbacks that ends with a free worker within this time uses no credit. */
     private static final long FREE_WAIT_NANOS = MILLISECONDS.toNanos(2);
 
-    // What a look at the workers returns, unless all are busy or idle.
-    private static final long ABOUT_TO_BE_FREE = -1;
-    private static final long PERHAPS_ABOUT_TO_BE_FREE = -2;
+    // A look at the workers is a count of their activity, times LOOKS, plus one of these.
+    private static final int ALL_BUSY_OR_IDLE = 0;
+    private static final int ONE_PERHAPS_NEARLY_FREE = 1;
+    private static final int ONE_NEARLY_FREE = 2;
+    private static final int LOOKS = 4;
 
     private final WorkerSet workers;
 
@@ -55,16 +57,18 @@ final class BusyCheck {
         long seen = look();
         for (int rounds = 0; !attempt.getAsBoolean(); ) {
             long before = seen;
+            long kind = before % LOOKS;
             long now = System.nanoTime();
-            if (seen < 0) {
-                if (now - start > OWN_CODE_NANOS || (seen == PERHAPS_ABOUT_TO_BE_FREE && spent >= credit)) {
-                    return charge(start, credit, spent, false);
-                }
+            if (now - start > OWN_CODE_NANOS || (kind == ONE_PERHAPS_NEARLY_FREE && spent >= credit)) {
+                return charge(start, credit, spent, false);
+            }
+            // While the workers get through one task after another, there is no need to wait for any.
+            if (kind != ALL_BUSY_OR_IDLE && look() == before) {
                 pause(now - start);
-                spent += seen == PERHAPS_ABOUT_TO_BE_FREE ? System.nanoTime() - now : 0;
+                spent += kind == ONE_PERHAPS_NEARLY_FREE ? System.nanoTime() - now : 0;
             }
             seen = look();
-            if (before >= 0 && (seen == before || ++rounds > MOST_ROUNDS)) {
+            if (seen == before ? kind == ALL_BUSY_OR_IDLE : ++rounds > MOST_ROUNDS) {
                 return charge(start, credit, spent, false);
             }
         }
@@ -90,7 +94,7 @@ final class BusyCheck {
     /** Returns a number that is the same for two looks only if nothing happened between them. */
     private long look() {
         long activity = workers.changes();
-        boolean perhaps = false;
+        int kind = ALL_BUSY_OR_IDLE;
         for (int index = workers.length() - 1; index >= 0; index--) {
             Worker worker = workers.at(index);
             Thread thread = worker == null ? null : worker.thread();
@@ -101,18 +105,16 @@ final class BusyCheck {
             activity += worker.activity();
             Job job = worker.peekJob();
             if (!settled && !worker.isActive()) {
-                if (thread != null) {
-                    return ABOUT_TO_BE_FREE;
-                }
-                perhaps = true;
+                kind = Math.max(kind, thread != null ? ONE_NEARLY_FREE : ONE_PERHAPS_NEARLY_FREE);
             } else if (job != null && job.future != null && hasResult(job.future)) {
                 if (!job.mayOutlastFuture()) {
-                    return ABOUT_TO_BE_FREE;
+                    kind = ONE_NEARLY_FREE;
+                } else if (thread != null && thread.getState() == Thread.State.RUNNABLE) {
+                    kind = Math.max(kind, ONE_PERHAPS_NEARLY_FREE);
                 }
-                perhaps |= thread != null && thread.getState() == Thread.State.RUNNABLE;
             }
         }
-        return perhaps ? PERHAPS_ABOUT_TO_BE_FREE : activity & Long.MAX_VALUE;
+        return activity % (Long.MAX_VALUE / LOOKS) * LOOKS + kind;
     }
 
     private static boolean hasResult(TaskFuture future) {

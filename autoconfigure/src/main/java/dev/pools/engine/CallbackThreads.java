@@ -52,7 +52,7 @@ final class CallbackThreads {
         int wanted = startedSinceLook > threads ? 0 : Math.min(queued, Math.max(1, threads));
         startedSinceLook = 0;
         for (; wanted > 0 && threads < MOST_THREADS; wanted--) {
-            factory.start("pools-callbacks", this::work);
+            factory.start("pools-callbacks", true, this::work);
             threads++;
         }
     }

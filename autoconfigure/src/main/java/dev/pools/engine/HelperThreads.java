@@ -9,9 +9,9 @@ final class HelperThreads {
     private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
 
     @SuppressWarnings("ThreadPriorityCheck")
-    void start(String name, Runnable work) {
+    void start(String name, boolean daemon, Runnable work) {
         Thread thread = new Thread(group, work, name, 0, false);
-        thread.setDaemon(true);
+        thread.setDaemon(daemon);
         thread.setPriority(Thread.NORM_PRIORITY);
         thread.setContextClassLoader(classLoader);
         thread.start();

@@ -52,8 +52,7 @@ final class PoolParts {
                 runner,
                 failures,
                 factory,
-                shared.currentWorker,
-                this::newAlarm,
+                shared.currentWorker, timer, this::newAlarm,
                 this::closeAlarms);
         this.removals = new Removals(backlog, workers, outcomes);
         Admission admission = new Admission(state, set, workers, backlog, removals, messages, failures);

@@ -1,16 +1,19 @@
 package dev.pools.engine;
 
 import static dev.pools.Setting.AWAIT_TERMINATION;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.pools.Outcome;
 import dev.pools.Pool;
 import dev.pools.engine.queue.NodeList;
 import dev.pools.engine.queue.Picker;
 import dev.pools.engine.task.Job;
+import dev.pools.engine.task.TaskFuture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -74,7 +77,6 @@ final class PoolShutdown {
 
     /** Also fails the futures of the tasks that it returns, since most callers ignore them. They can still be run. */
     List<Runnable> shutdownNow() {
-        TaskRejectedException cause = messages.abandonment();
         NodeList<Job> queued = stop();
         for (Worker worker : set.list()) {
             Thread thread = worker.thread();
@@ -83,16 +85,34 @@ final class PoolShutdown {
             }
         }
         List<Runnable> tasks = new ArrayList<>();
+        List<TaskFuture> failing = new ArrayList<>();
         try {
-            for (Job job; (job = queued.first()) != null; ) {
-                tasks.add(job.abandon(cause));
-                queued.remove(job);
-                removals.countNotRun(job, Outcome.ABANDONED);
+            for (Job job = queued.first(), next; job != null; job = next) {
+                next = queued.after(job);
+                tasks.add(job.future == null ? job.task : job.future.keepRunnable(job.task));
+                if (job.future != null && job.future.canFail()) {
+                    failing.add(job.future);
+                } else {
+                    // Another's future can only be cancelled, which would keep its task from running.
+                    queued.remove(job);
+                    removals.countNotRun(job, Outcome.ABANDONED);
+                }
             }
         } finally {
             removals.countAndFinishAll(queued, Outcome.ABANDONED);
         }
+        awaitFailed(failing);
         return tasks;
+    }
+
+    /** Futures with callbacks fail on other threads, since one's callback may wait for the next. */
+    private static void awaitFailed(List<TaskFuture> futures) {
+        long start = System.nanoTime();
+        for (TaskFuture future : futures) {
+            while (!future.hasEnded() && System.nanoTime() - start < SECONDS.toNanos(1)) {
+                LockSupport.parkNanos(100_000);
+            }
+        }
     }
 
     /** Takes out every job, for which the caller must account. A job that a worker has just taken starts interrupted. */

@@ -76,9 +76,18 @@ final class PoolTimer {
         return alarm;
     }
 
+    boolean isTimerThread() {
+        return Thread.currentThread() == thread;
+    }
+
+    /** Runs some of the application's code for a duty, on a thread of its own that is no daemon. */
+    void delegate(Runnable work) {
+        threads.start("pools-starter", false, work);
+    }
+
     private void start() {
         if (!running) {
-            threads.start("pools-timer", this::loop);
+            threads.start("pools-timer", true, this::loop);
             running = true;
         }
     }
@@ -87,10 +96,14 @@ final class PoolTimer {
         if (alarm.closed || (alarm.armed && time - alarm.dueAt >= 0)) {
             return;
         }
-        start();
         alarm.dueAt = time;
         alarm.armed = true;
         armed.put(alarm);
+        try {
+            start();
+        } catch (OutOfMemoryError e) {
+            // The thread has ended with the last pool, and no other is to be had. The next alarm tries again.
+        }
         if (armed.first() == alarm) {
             LockSupport.unpark(thread);
         }

@@ -79,6 +79,7 @@ final class TaskRunner {
                 && worker.reportedFailure == null
                 && job.future == null
                 && job.options.tenant() == null
+                && !job.probe
                 && !job.isTracked()) {
             worker.counters.recordRun(job.name, ran, Outcome.SUCCEEDED);
             return end;

@@ -8,6 +8,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each task of a virtual pool a fresh thread. The JDK's scheduler does not run new threads in order, and under load
@@ -17,10 +18,12 @@ final class VirtualThreads {
 
     private static final long RETRY_NANOS = MILLISECONDS.toNanos(10);
 
+    /** What each thread is to run. */
+    final Runnable runOldest = this::runOldest;
+
     private final Supplier<ThreadFactory> factory;
     private final Consumer<Worker> work;
     private final PoolTimer.Alarm retry;
-    private final Runnable runOldest = this::runOldest;
     private final LockedList<Worker> waiting = new LockedList<>();
     private final AtomicInteger missingThreads = new AtomicInteger();
 
@@ -31,13 +34,13 @@ final class VirtualThreads {
         retry.setDuty(this::startMissing);
     }
 
-    /** Has a worker run on a new thread. If none can be had now, it gets one later. */
-    void start(Worker worker) {
+    /** Has a worker run on a new thread, which the caller may have made. If none can be had now, it gets one later. */
+    void start(Worker worker, @Nullable Thread made) {
         waiting.lock();
         waiting.addLast(worker);
         waiting.unlock();
         try {
-            factory.get().newThread(runOldest).start();
+            (made != null ? made : factory.get().newThread(runOldest)).start();
         } catch (Throwable failure) {
             missingThreads.incrementAndGet();
             retry.ringBy(System.nanoTime() + RETRY_NANOS);

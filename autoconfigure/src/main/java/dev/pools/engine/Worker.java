@@ -116,7 +116,7 @@ final class Worker extends Waiter<Job> {
 
     /** Returns a number that changes with every task that starts or ends, and with every spell of idleness. */
     long activity() {
-        return phase + timesIdle();
+        return phase + Integer.toUnsignedLong(timesIdle());
     }
 
     /** Returns whether it has a task, or has been given one. */

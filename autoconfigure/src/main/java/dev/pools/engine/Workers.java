@@ -11,6 +11,7 @@ import dev.pools.engine.waiting.IdleWorkers;
 import dev.pools.engine.waiting.Spin;
 import dev.pools.engine.waiting.Waiter;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -35,6 +36,8 @@ final class Workers {
     private final TaskRunner runner;
     private final Failures failures;
     private final ThreadLocal<@Nullable Worker> current;
+    private final PoolTimer timer;
+    private final AtomicBoolean delegating = new AtomicBoolean();
     private final PoolTimer.Alarm retry;
     private final @Nullable VirtualThreads virtualThreads;
     private final Runnable onTermination;
@@ -54,6 +57,7 @@ final class Workers {
             Failures failures,
             ThreadFactory factory,
             ThreadLocal<@Nullable Worker> current,
+            PoolTimer timer,
             Supplier<PoolTimer.Alarm> alarms,
             Runnable onTermination) {
         this.state = state;
@@ -63,6 +67,7 @@ final class Workers {
         this.failures = failures;
         this.factory = factory;
         this.current = current;
+        this.timer = timer;
         this.onTermination = onTermination;
         this.idle = new IdleWorkers<>(backlog, backlog.blocked::signal, new Spin(), new BacklogPoller(backlog));
         this.isDrained = () -> backlog.size() == 0;
@@ -95,14 +100,13 @@ final class Workers {
         }
         boolean started = false;
         try {
-            Thread thread = virtualThreads != null
-                    ? null
-                    : requireNonNull(factory.newThread(() -> work(worker)), "The thread factory returned null");
+            Runnable loop = virtualThreads != null ? virtualThreads.runOldest : () -> work(worker);
+            Thread thread = requireNonNull(factory.newThread(loop), "The thread factory returned null");
             if (first != null && state.isShutdown()) {
                 return false;
             }
-            if (thread == null) {
-                requireNonNull(virtualThreads).start(worker);
+            if (virtualThreads != null) {
+                virtualThreads.start(worker, thread);
             } else {
                 thread.start();
             }
@@ -127,26 +131,38 @@ final class Workers {
     @Nullable
     Throwable serveBacklog() {
         idle.signalIfReady();
-        return startMissing();
+        return startMissing(0);
     }
 
     /** The same, right after an offer. */
     @Nullable
     Throwable serveOffer(EffectiveSettings settings) {
         idle.signal();
-        return set.count() < settings.threadsForQueue() ? startMissing() : null;
+        return set.count() < settings.threadsForQueue() ? startMissing(0) : null;
     }
 
-    private @Nullable Throwable startMissing() {
+    /** The same for a delayed job, which starts a core thread though it has no work for that yet, as in the JDK. */
+    @Nullable
+    Throwable serveSchedule() {
+        idle.signalIfReady();
+        return startMissing(1);
+    }
+
+    private @Nullable Throwable startMissing(int atLeast) {
         int limit = state.settings.threadsForQueue();
         try {
-            int wanted = set.count() < limit && backlog.hasReady() ? Math.max(1, backlog.readyCount()) : 0;
+            if (set.count() >= limit) {
+                return null;
+            }
+            int wanted = backlog.hasReady() ? Math.max(1, backlog.readyCount()) : atLeast;
+            // The timer is a daemon, so it takes a worker to keep the JVM up for a delayed task.
+            wanted = set.count() == 0 && backlog.nextDelayed() != null ? Math.max(1, wanted) : wanted;
+            if (wanted > 0 && timer.isTimerThread() && !(factory instanceof PoolThreadFactory)) {
+                startElsewhere();
+                return null;
+            }
             while (wanted > 0 && start(null, limit)) {
                 wanted--;
-            }
-            // The timer is a daemon, so it takes a worker to keep the JVM up for a delayed task.
-            if (set.count() == 0 && backlog.nextDelayed() != null && virtualThreads == null) {
-                start(null, 1);
             }
             return null;
         } catch (Throwable failure) {
@@ -154,6 +170,22 @@ final class Workers {
             failures.log("starting a thread", null, failure);
             return failure;
         }
+    }
+
+    /** The application's factory may be slow, and a thread that it makes on a daemon is one too unless it says not. */
+    private void startElsewhere() {
+        if (delegating.compareAndSet(false, true)) {
+            try {
+                timer.delegate(() -> {
+                    serveBacklog();
+                    delegating.set(false);
+                });
+            } catch (OutOfMemoryError e) {
+                delegating.set(false);
+                throw e;
+            }
+        }
+        retry.ringBy(System.nanoTime() + RETRY_NANOS);
     }
 
     private void work(Worker worker) {
@@ -271,7 +303,7 @@ final class Workers {
             afterRetiring();
         } else {
             worker.hand(job);
-            threads.start(worker);
+            threads.start(worker, null);
         }
     }
 

@@ -228,6 +228,11 @@ public final class FifoQueue<N extends Node> {
         return inbox.nodes != removed;
     }
 
+    /** The counterpart of {@link #hasNodes} for a submitter that waits for room: it lets a poll under way be seen. */
+    public void awaitPolls() {
+        outbox.awaitUnlocked();
+    }
+
     /** Returns how many nodes have ever left the queue. */
     public long removedCount() {
         return outbox.nodes;

@@ -153,9 +153,12 @@ public final class KeyedTasks<N extends Node> {
                 return null;
             }
             node.turn = null;
-            unlink(next, line);
             next.turn = line;
+            // It names the line as its holder until the next queue has it, so that a removal waits for this lock.
+            line.waiting.remove(next);
+            line.length--;
             if (toCaller) {
+                next.holder = null;
                 places.release();
                 return next;
             }

@@ -21,11 +21,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One {@code …Async} stage of a {@link CompletableFuture}, as {@link AsyncStageReader} found it inside the JDK's task.
  *
+ * @param type the JDK's class of the task
  * @param dependent the future that the stage completes, which its caller holds
  * @param sources the futures whose results it takes; none for {@code supplyAsync} and {@code runAsync}
  * @param function the application's code
  */
-record AsyncStage(CompletableFuture<?> dependent, List<CompletableFuture<?>> sources, Object function)
+record AsyncStage(Class<?> type, CompletableFuture<?> dependent, List<CompletableFuture<?>> sources, Object function)
         implements TaskFuture {
 
     private static final Log log = LogFactory.getLog(Pool.class);
@@ -61,8 +62,8 @@ record AsyncStage(CompletableFuture<?> dependent, List<CompletableFuture<?>> sou
     }
 
     private static @Nullable Throwable failureOf(CompletableFuture<?> stage) {
-        CompletableFuture<?> future = stage.toCompletableFuture();
         try {
+            CompletableFuture<?> future = stage.toCompletableFuture();
             if (future.isCompletedExceptionally()) {
                 future.getNow(null);
             }
@@ -71,6 +72,9 @@ record AsyncStage(CompletableFuture<?> dependent, List<CompletableFuture<?>> sou
             return requireNonNullElse(e.getCause(), e);
         } catch (CancellationException e) {
             return e.getCause() instanceof CancellationException original ? original : e;
+        } catch (RuntimeException e) {
+            // A subclass need not say.
+            return null;
         }
     }
 
@@ -127,15 +131,14 @@ record AsyncStage(CompletableFuture<?> dependent, List<CompletableFuture<?>> sou
 
     /** The JDK's task does nothing once its future has failed, so the caller gets one that calls the function. */
     @Override
-    public Runnable abandon(Runnable task, Throwable cause) {
+    public Runnable keepRunnable(Runnable task) {
         if (hasEnded() || !canFinish() || function instanceof SerializedLambda) {
             return task;
         }
-        finish(cause);
         return new FutureTask<Void>(
                 () -> {
                     try {
-                        callFunction();
+                        var unused = callFunction();
                     } catch (RuntimeException | Error thrown) {
                         log.error("A task that shutdownNow returned failed when it was run", thrown);
                     }
@@ -143,29 +146,39 @@ record AsyncStage(CompletableFuture<?> dependent, List<CompletableFuture<?>> sou
                 null);
     }
 
-    @SuppressWarnings("unchecked") // The arguments are those that the JDK would have passed.
-    private void callFunction() {
+    /** The JDK's classes are named for their stages: {@code UniApply} is {@code thenApply}, and so on. */
+    @SuppressWarnings("unchecked")
+    private @Nullable Object callFunction() {
         List<CompletableFuture<?>> done = sources.stream()
                 .<CompletableFuture<?>>map(CompletableFuture::toCompletableFuture)
                 .filter(CompletableFuture::isDone)
                 .toList();
         Throwable failure = done.isEmpty() ? null : failureOf(done.get(0));
         Object first = done.isEmpty() || failure != null ? null : done.get(0).join();
-        if (function instanceof BiFunction || function instanceof BiConsumer) {
-            Object second = done.size() > 1 ? done.get(1).join() : failure;
-            if (function instanceof BiFunction) {
-                var unused = ((BiFunction<@Nullable Object, @Nullable Object, ?>) function).apply(first, second);
-            } else {
-                ((BiConsumer<@Nullable Object, @Nullable Object>) function).accept(first, second);
+        String stage = type.getSimpleName();
+        Object second = stage.startsWith("Bi") ? done.get(done.size() - 1).join() : failure;
+        switch (stage) {
+            case "UniHandle", "BiApply" -> {
+                return ((BiFunction<@Nullable Object, @Nullable Object, ?>) function).apply(first, second);
             }
-        } else if (function instanceof Function) {
-            var unused = ((Function<@Nullable Object, ?>) function).apply(failure == null ? first : failure);
-        } else if (function instanceof Consumer) {
-            ((Consumer<@Nullable Object>) function).accept(first);
-        } else if (function instanceof Supplier<?> supplier) {
-            var unused = supplier.get();
-        } else {
-            ((Runnable) function).run();
+            case "UniWhenComplete", "BiAccept" -> ((BiConsumer<@Nullable Object, @Nullable Object>) function).accept(first, second);
+            case "UniExceptionally", "UniComposeExceptionally" -> {
+                return failure == null ? null : ((Function<Object, ?>) function).apply(failure);
+            }
+            case "AsyncSupply" -> {
+                return ((Supplier<?>) function).get();
+            }
+            default -> {
+                // The other stages only pass a failure on.
+                if (failure == null && stage.endsWith("Run")) {
+                    ((Runnable) function).run();
+                } else if (failure == null && stage.endsWith("Accept")) {
+                    ((Consumer<@Nullable Object>) function).accept(first);
+                } else if (failure == null) {
+                    return ((Function<@Nullable Object, ?>) function).apply(first);
+                }
+            }
         }
+        return null;
     }
 }

@@ -44,9 +44,10 @@ public final class AsyncStageReader {
         BiFunction<Integer, Integer, Integer> sum = Integer::sum;
         CompletableFuture<Integer> left = CompletableFuture.completedFuture(1);
         CompletableFuture<Integer> right = CompletableFuture.completedFuture(2);
-        AsyncStage first = new AsyncStage(CompletableFuture.supplyAsync(supplier, tasks::add), List.of(), supplier);
-        AsyncStage later = new AsyncStage(left.thenCombineAsync(right, sum, tasks::add), List.of(left, right), sum);
-        return first.equals(readFields(tasks.get(0))) && later.equals(readFields(tasks.get(1)));
+        CompletableFuture<Integer> first = CompletableFuture.supplyAsync(supplier, tasks::add);
+        CompletableFuture<Integer> later = left.thenCombineAsync(right, sum, tasks::add);
+        return new AsyncStage(tasks.get(0).getClass(), first, List.of(), supplier).equals(readFields(tasks.get(0)))
+                && new AsyncStage(tasks.get(1).getClass(), later, List.of(left, right), sum).equals(readFields(tasks.get(1)));
     }
 
     private @Nullable AsyncStage readFields(Object task) {
@@ -80,7 +81,7 @@ public final class AsyncStageReader {
             this.task = task;
             writeObject(task);
             AsyncStage stage =
-                    dependent == null || function == null ? null : new AsyncStage(dependent, sources, function);
+                    dependent == null || function == null ? null : new AsyncStage(task.getClass(), dependent, sources, function);
             this.task = null;
             dependent = null;
             sources = List.of();

@@ -1,5 +1,7 @@
 package dev.pools.engine.task;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pools.engine.waiting.Spin;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -34,42 +36,62 @@ public final class CompletableTask<T> extends PoolFuture<T> {
     protected void done() {
         super.done();
         try {
-            stage.complete(get());
+            stage.succeed(get());
         } catch (CancellationException e) {
-            stage.cancel(false);
+            stage.cancelWithTask();
         } catch (ExecutionException e) {
             // Wrapped as supplyAsync wraps it, which is what callers of Spring's executors see.
             Throwable cause = e.getCause();
-            stage.completeExceptionally(cause instanceof CompletionException ? cause : new CompletionException(cause));
+            stage.fail(cause instanceof CompletionException ? cause : new CompletionException(cause));
         } catch (InterruptedException e) {
-            // Another thread is halfway through ending the future, and will complete the stage.
-            Thread.currentThread().interrupt();
+            throw new AssertionError("A future that has ended does not wait", e);
         }
     }
 
-    /** Whoever finishes the stage first, as {@code orTimeout} does, has no more use for the task. */
+    /**
+     * Whoever finishes the stage from outside, as {@code orTimeout} does, has no more use for the task. That is cancelled
+     * first, so that it cannot start while the stage's callbacks run.
+     */
     private final class Stage extends CompletableFuture<T> {
+
+        private volatile boolean withdrawn;
 
         @Override
         public boolean complete(T value) {
-            return withdrawing(super.complete(value), false);
+            withdraw(false);
+            return super.complete(value);
         }
 
         @Override
         public boolean completeExceptionally(Throwable failure) {
-            return withdrawing(super.completeExceptionally(failure), false);
+            requireNonNull(failure);
+            withdraw(false);
+            return super.completeExceptionally(failure);
         }
 
         @Override
         public boolean cancel(boolean mayInterruptIfRunning) {
-            return withdrawing(super.cancel(mayInterruptIfRunning), mayInterruptIfRunning);
+            withdraw(mayInterruptIfRunning);
+            return super.cancel(mayInterruptIfRunning);
         }
 
-        private boolean withdrawing(boolean finished, boolean interrupt) {
-            if (!CompletableTask.this.isDone()) {
-                CompletableTask.this.cancel(interrupt);
+        private void withdraw(boolean interrupt) {
+            withdrawn = true;
+            CompletableTask.this.cancel(interrupt);
+        }
+
+        void succeed(T value) {
+            super.complete(value);
+        }
+
+        void fail(Throwable failure) {
+            super.completeExceptionally(failure);
+        }
+
+        void cancelWithTask() {
+            if (!withdrawn) {
+                super.cancel(false);
             }
-            return finished;
         }
     }
 }

@@ -38,7 +38,11 @@ record ForeignFuture(Future<?> future) implements TaskFuture {
 
     @Override
     public boolean wasCancelled() {
-        return hasEnded() && future.isCancelled();
+        try {
+            return future.isCancelled();
+        } catch (RuntimeException e) {
+            return false;
+        }
     }
 
     @Override

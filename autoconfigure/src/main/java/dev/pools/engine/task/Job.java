@@ -80,27 +80,10 @@ public final class Job extends Node implements Runnable {
     /** Fails the future, or cancels it if there is no cause. Its callbacks run in the submitter's context. */
     public void finish(@Nullable Throwable cause) {
         TaskFuture pending = future;
-        if (pending != null) {
-            inSubmittersContext(pending, () -> pending.finish(cause));
-        }
-    }
-
-    /** Fails the future where the task can still be run afterwards, and returns what runs it. */
-    public Runnable abandon(Throwable cause) {
-        TaskFuture pending = future;
-        if (pending == null) {
-            return task;
-        }
-        Runnable[] runnable = {task};
-        inSubmittersContext(pending, () -> runnable[0] = pending.abandon(task, cause));
-        return runnable[0];
-    }
-
-    private void inSubmittersContext(TaskFuture pending, Runnable finishing) {
-        if (options.context() != null && pending.hasCallbacks()) {
-            options.context().execute(finishing);
-        } else {
-            finishing.run();
+        if (pending != null && options.context() != null && pending.hasCallbacks()) {
+            options.context().execute(() -> pending.finish(cause));
+        } else if (pending != null) {
+            pending.finish(cause);
         }
     }
 

@@ -66,7 +66,7 @@ public final class JobFactory {
      */
     public Job create(Runnable task, TaskOptions given, boolean ranked, @Nullable String tenantKey) {
         TaskOptions options = withSubmittersContext(given, tenantKey);
-        TaskClasses.Info info = classes.get(task.getClass());
+        TaskClasses.Info info = classes.of(task);
         Job job = info.kind == TaskClasses.Kind.PLAIN && !info.prioritized
                 ? newJob(task, task, info, options, null)
                 : unwrap(task, info, options, ranked);
@@ -84,14 +84,14 @@ public final class JobFactory {
     private Job unwrap(Runnable submitted, TaskClasses.Info outermost, TaskOptions given, boolean ranked) {
         PoolFuture<?> own = ownFuture(submitted, outermost.kind);
         Object work = own == null ? submitted : requireNonNullElse(own.source(), submitted);
-        TaskClasses.Info info = work == submitted ? outermost : classes.get(work.getClass());
+        TaskClasses.Info info = work == submitted ? outermost : classes.of(work);
 
         TaskOptions options = given;
         if (info.prioritized) {
             Prioritized prioritized = (Prioritized) work;
             options = ranked && options.rank() == null ? options.withRank(prioritized.priority()) : options;
             work = prioritized.rankedTask();
-            info = classes.get(work.getClass());
+            info = classes.of(work);
         }
 
         TaskFuture future = null;
@@ -99,7 +99,7 @@ public final class JobFactory {
             AsyncStage stage = shared.stages.read(work);
             future = stage == null ? new UnreachableFuture() : stage;
             work = stage == null ? work : stage.function();
-            info = classes.get(work.getClass());
+            info = classes.of(work);
         } else if (info.kind == TaskClasses.Kind.OWN_FUTURE) {
             // One that has ended, or has a schedule elsewhere, is run like a plain task.
             future = work == own || ((PoolFuture<?>) work).isDone() || work instanceof ScheduledTask

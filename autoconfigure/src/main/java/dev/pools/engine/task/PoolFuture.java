@@ -6,6 +6,7 @@ import dev.pools.Pool;
 import dev.pools.engine.waiting.Spin;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -41,7 +42,7 @@ public class PoolFuture<T> extends FutureTask<T> implements TaskFuture {
     private boolean mayHaveFailed;
 
     /** What is left to run of a task whose future {@code shutdownNow} has failed. */
-    private @Nullable AtomicReference<@Nullable Callable<T>> abandoned;
+    private @Nullable AtomicReference<@Nullable Callable<?>> abandoned;
 
     /** The spin is that of the pool's callers who wait for a result. */
     public PoolFuture(Callable<T> callable, Object source, Spin spin) {
@@ -116,7 +117,7 @@ public class PoolFuture<T> extends FutureTask<T> implements TaskFuture {
     @Override
     public boolean hasCallbacks() {
         TaskFuture wrapped = inner;
-        return wrapped != null && wrapped.hasCallbacks();
+        return envelope != null || (wrapped != null && wrapped.hasCallbacks());
     }
 
     @Override
@@ -142,11 +143,15 @@ public class PoolFuture<T> extends FutureTask<T> implements TaskFuture {
     }
 
     @Override
-    public final Runnable abandon(Runnable task, Throwable cause) {
-        if (!isDone()) {
+    public final Runnable keepRunnable(Runnable task) {
+        TaskFuture wrapped = inner;
+        if (wrapped != null && wrapped.canFail()) {
+            abandoned = new AtomicReference<>(Executors.callable(wrapped.keepRunnable(() -> {})));
+        } else {
+            // Cancelling the task's own future would keep it from running.
+            inner = null;
             abandoned = new AtomicReference<>(callable);
         }
-        setException(cause);
         return task;
     }
 
@@ -157,9 +162,9 @@ public class PoolFuture<T> extends FutureTask<T> implements TaskFuture {
         }
     }
 
-    /** A future has no room for a second result, and {@code run} must not throw, so a failure here is only logged. */
+    /** Returns false if it was not. The future has no room for a second result, so a failure here is only logged. */
     final boolean runIfAbandoned() {
-        Callable<T> left = abandoned == null || isCancelled() ? null : abandoned.getAndSet(null);
+        Callable<?> left = abandoned == null || isCancelled() ? null : abandoned.getAndSet(null);
         if (left != null) {
             try {
                 left.call();
@@ -167,7 +172,7 @@ public class PoolFuture<T> extends FutureTask<T> implements TaskFuture {
                 log.error("A task that shutdownNow returned failed when it was run", thrown);
             }
         }
-        return left != null;
+        return abandoned != null;
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.pools.Prioritized;
 import dev.pools.engine.stats.NameCounters;
 import dev.pools.engine.stats.PoolCounters;
 import java.lang.invoke.SerializedLambda;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
@@ -30,19 +31,24 @@ final class TaskClasses extends ClassValue<TaskClasses.Info> {
 
     /** One class of task. Its name is worked out only if a task needs it, so that wrappers use up none of the pool's. */
     static final class Info {
+        final Class<?> type;
         final Kind kind;
         final boolean prioritized;
         final @Nullable Function<Object, @Nullable String> namer;
 
         volatile @Nullable NameCounters name;
 
-        Info(Kind kind, boolean prioritized, @Nullable Function<Object, @Nullable String> namer) {
+        Info(Class<?> type, Kind kind, boolean prioritized, @Nullable Function<Object, @Nullable String> namer) {
+            this.type = type;
             this.kind = kind;
             this.prioritized = prioritized;
             this.namer = namer;
         }
     }
 
+    private static final int FEW = 6;
+
+    private volatile Info[] firstFew = {};
     private final PoolCounters counters;
     private final Framework framework;
     private final Supplier<@Nullable String> callingTask;
@@ -53,9 +59,28 @@ final class TaskClasses extends ClassValue<TaskClasses.Info> {
         this.callingTask = callingTask;
     }
 
+    /** A pool's first few classes are most often all that it has, and a short search is quicker than {@link #get}. */
+    Info of(Object task) {
+        Class<?> type = task.getClass();
+        Info[] known = firstFew;
+        for (Info info : known) {
+            if (info.type == type) {
+                return info;
+            }
+        }
+        Info info = get(type);
+        if (known.length < FEW) {
+            Info[] longer = Arrays.copyOf(known, known.length + 1);
+            longer[known.length] = info;
+            firstFew = longer;
+        }
+        return info;
+    }
+
     @Override
     protected Info computeValue(Class<?> type) {
         return new Info(
+                type,
                 kindOf(type),
                 Prioritized.class.isAssignableFrom(type),
                 type == SerializedLambda.class ? TaskClasses::nameOfSerialized : framework.namerFor(type));

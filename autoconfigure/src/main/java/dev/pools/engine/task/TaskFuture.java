@@ -55,8 +55,8 @@ public interface TaskFuture {
         return false;
     }
 
-    /** Fails the future where the task can still be run afterwards, and returns what runs it. */
-    default Runnable abandon(Runnable task, Throwable cause) {
+    /** Returns what will run the task even after the future has been failed. */
+    default Runnable keepRunnable(Runnable task) {
         return task;
     }
 }

@@ -175,8 +175,11 @@ public final class IdleWorkers<T> {
                 && polling.compareAndSet(0, 1)) {
             pollBacklog(waiter);
         }
-        for (long left;
-                waiter.isWaiting() && !Thread.currentThread().isInterrupted() && (left = waiter.nanosLeft()) > 0; ) {
+        // Asking for the time may take a lock and so use up a wake-up's permit. Hence the second look at the state.
+        for (long left; waiter.isWaiting() && (left = waiter.nanosLeft()) > 0 && waiter.isWaiting(); ) {
+            if (Thread.currentThread().isInterrupted()) {
+                return;
+            }
             if (left == Waiter.FOREVER) {
                 LockSupport.park(this);
             } else {
