@@ -65,7 +65,8 @@ final class Admission {
 
     /** Returns whether it is the job's own key or group that has no room, which a free worker would not change. */
     private boolean hasItsShare(Job job) {
-        return backlog.hasLine(job) || (backlog.isSorting() && backlog.size() + set.count() < state.settings.capacity());
+        return backlog.hasLine(job)
+                || (backlog.isSorting() && backlog.size() + set.count() < state.settings.capacity());
     }
 
     /** Tries a job again that was refused. Its wait starts anew, unless it has a deadline to keep. */
@@ -166,7 +167,9 @@ final class Admission {
 
     private boolean start(Job job, int limit, Start rule) {
         // A single pool's thread may have retired just as a job was queued, which this one must not overtake.
-        if (set.count() >= limit || (state.settings.type() == PoolType.SINGLE && backlog.hasReady()) || !backlog.tryStart(job, rule)) {
+        if (set.count() >= limit
+                || (state.settings.type() == PoolType.SINGLE && backlog.hasReady())
+                || !backlog.tryStart(job, rule)) {
             return false;
         }
         boolean started = false;

@@ -91,10 +91,10 @@ final class Backlog implements TaskSource<Job> {
         if (was || sorting) {
             resorts.incrementAndGet();
             try {
-sorted.configure(settings.all().get(FAIR), settings.all().get(MAX_SHARE), System.nanoTime());
-} finally {
-resorts.incrementAndGet();
-}
+                sorted.configure(settings.all().get(FAIR), settings.all().get(MAX_SHARE), System.nanoTime());
+            } finally {
+                resorts.incrementAndGet();
+            }
         }
     }
 

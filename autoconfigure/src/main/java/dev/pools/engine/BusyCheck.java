@@ -1,7 +1,6 @@
 package dev.pools.engine;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.pools.engine.task.Job;
 import dev.pools.engine.task.TaskFuture;

@@ -52,7 +52,9 @@ final class PoolParts {
                 runner,
                 failures,
                 factory,
-                shared.currentWorker, timer, this::newAlarm,
+                shared.currentWorker,
+                timer,
+                this::newAlarm,
                 this::closeAlarms);
         this.removals = new Removals(backlog, workers, outcomes);
         Admission admission = new Admission(state, set, workers, backlog, removals, messages, failures);

@@ -17,7 +17,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.core.task.TaskRejectedException;
 
 /** The ways in which one pool stops: {@code shutdown}, {@code shutdownNow}, and its part in a {@link Drain}. */
 final class PoolShutdown {

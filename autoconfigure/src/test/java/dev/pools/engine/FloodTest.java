@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pools.Outcome;
 import dev.pools.Pool;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -23,19 +21,8 @@ class FloodTest {
     @Test
     @Timeout(300)
     void everyKindSurvivesAFloodIn128Megabytes() throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx128m",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        FloodTest.class.getName())
-                .redirectErrorStream(true)
-                .start();
+        String output = ChildJvm.run(FloodTest.class, "-Xmx128m", "-XX:+ExitOnOutOfMemoryError");
 
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-
-        assertThat(process.waitFor()).as(output).isZero();
         assertThat(output.lines().filter(line -> line.startsWith("survived")))
                 .hasSize((int) Kinds.all().count() + 1);
     }

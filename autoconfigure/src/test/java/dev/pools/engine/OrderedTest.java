@@ -8,12 +8,17 @@ import static dev.pools.engine.Rig.assertOutcomes;
 import static dev.pools.engine.Rig.eventually;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.pools.PoolView;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,6 +28,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.core.task.TaskRejectedException;
 
 @Timeout(60)
 class OrderedTest {
@@ -126,5 +132,98 @@ class OrderedTest {
         }
 
         assertThat(follower).isNotDone();
+    }
+
+    @Test
+    void blockedKeysLeaveRoomForTheOthers() {
+        StandardPool pool = rig.pool("core-size=8");
+        for (int key = 0; key < 7; key++) {
+            PoolView blocked = pool.ordered("blocked " + key);
+            rig.occupy(blocked, 1);
+            assertThatThrownBy(() -> IntStream.range(0, 1_000).forEach(i -> blocked.execute(() -> {})))
+                    .isInstanceOf(TaskRejectedException.class);
+        }
+
+        for (int key = 0; key < 100; key++) {
+            CountDownLatch both = new CountDownLatch(1);
+            List<Future<?>> tasks = List.of(
+                    pool.ordered(key).submit(() -> Rig.waitFor(both)),
+                    pool.ordered(key).submit(() -> {}));
+            both.countDown();
+            assertThat(tasks).allMatch(Rig::succeeded);
+        }
+    }
+
+    @Test
+    void aKeyThatHasItsShareIsToldSoAndLosesOnlyItsOwnTasks() {
+        StandardPool pool = rig.pool("core-size=2 queue-capacity=100");
+        rig.occupy(pool.ordered("slow"), 1);
+        rig.occupy(pool, 1);
+        Future<?> other = pool.submit(() -> {});
+        List<Future<?>> own = IntStream.range(0, 74)
+                .<Future<?>>mapToObj(i -> pool.ordered("slow").submit(() -> {}))
+                .toList();
+
+        assertThatThrownBy(() -> pool.ordered("slow").execute(() -> {}))
+                .hasMessageContaining("earlier tasks of its key");
+        rig.change(pool, "rejection-policy=discard-oldest");
+        pool.ordered("slow").execute(() -> {});
+
+        assertThat(own.get(0)).isDone();
+        assertThat(other).isNotDone();
+    }
+
+    @Test
+    void aCachedPoolKeepsTheLaterTasksOfARunningKey() {
+        StandardPool pool = rig.pool("type=cached");
+        List<Integer> ran = new CopyOnWriteArrayList<>();
+        rig.occupy(pool.ordered("key"), 1);
+
+        IntStream.range(0, 50).forEach(i -> pool.ordered("key").execute(() -> ran.add(i)));
+        rig.release();
+
+        assertOutcomes(pool, Map.of(SUCCEEDED, 51));
+        assertThat(ran).isSorted();
+        assertThat(pool.getLargestPoolSize()).isEqualTo(1);
+    }
+
+    @Test
+    void aSinglePoolKeepsTheOrderAcrossKeys() {
+        StandardPool pool = rig.pool("type=single");
+        List<Integer> ran = new CopyOnWriteArrayList<>();
+        rig.occupy(pool, 1);
+
+        pool.ordered("a").execute(() -> ran.add(1));
+        pool.ordered("a").execute(() -> ran.add(2));
+        pool.ordered("b").execute(() -> ran.add(3));
+        rig.release();
+
+        assertOutcomes(pool, Map.of(SUCCEEDED, 4));
+        assertThat(ran).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void aKeyThatNeverRunsOutOfTasksLetsOthersHaveItsWorker() throws Exception {
+        StandardPool pool = rig.pool("core-size=1");
+        class Endless implements Runnable {
+            @Override
+            public void run() {
+                var unused = catchThrowable(() -> pool.ordered("busy").execute(this));
+            }
+        }
+        pool.execute(new Endless());
+
+        for (int i = 0; i < 20; i++) {
+            assertThat(pool.submit(() -> "ran").get()).isEqualTo("ran");
+        }
+    }
+
+    @Test
+    void aSubmitterThatWaitsForRoomForAFreeKeySleeps() {
+        StandardPool pool = rig.pool("core-size=1 queue-capacity=1 rejection-policy=block block-timeout=1m");
+        rig.occupy(pool, 1);
+        pool.execute(() -> {});
+
+        assertThat(Rig.blocked(() -> pool.ordered("free").submit(() -> {}))).isNotDone();
     }
 }

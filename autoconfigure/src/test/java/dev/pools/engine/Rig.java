@@ -9,6 +9,7 @@ import dev.pools.Outcome;
 import dev.pools.Pool;
 import dev.pools.PoolSettings;
 import dev.pools.Setting;
+import dev.pools.TaskGroupStats;
 import dev.pools.engine.task.Framework;
 import dev.pools.settings.SettingValues;
 import dev.pools.settings.SettingsRules;
@@ -170,7 +171,11 @@ final class Rig implements AfterEachCallback {
         return engineOf(pool).parts.set.list().stream().filter(Worker::isIdle).count();
     }
 
-    /** Returns whether a future that has ended has a result. */
+    static Map<String, TaskGroupStats> byName(Pool pool) {
+        return pool.stats().tasks().byName().stream().collect(Collectors.toMap(TaskGroupStats::name, group -> group));
+    }
+
+    /** Waits for a future, and returns whether it has a result. */
     static boolean succeeded(Future<?> future) {
         return catchThrowable(future::get) == null;
     }

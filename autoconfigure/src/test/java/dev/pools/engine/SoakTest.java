@@ -11,9 +11,11 @@ import dev.pools.Pool;
 import dev.pools.QueueType;
 import dev.pools.RejectionPolicy;
 import dev.pools.TaskStats;
+import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -25,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.core.task.TaskRejectedException;
 
 /**
- * Races submitting, cancelling, resizing, policy changes and shutdown. {@code -Dsoak.tasks=100000000} is the long form.
+ * Races submitting, cancelling, resizing, changes of policy, deadline and shares, and shutdown. {@code -Dsoak.tasks=100000000} is the long form.
  */
 class SoakTest {
 
@@ -34,7 +36,7 @@ class SoakTest {
     private static final int TASKS_PER_ROUND = 25_000;
     private static final List<String> KINDS = List.of(
             "queue-type=resizable",
-            "queue-type=linked",
+            "fair=true",
             "queue-type=resizable",
             "queue-type=priority",
             "queue-type=resizable",
@@ -125,7 +127,11 @@ class SoakTest {
         private @Nullable Future<?> submitOne(SplittableRandom random, int number) {
             Runnable task = () -> runs.incrementAndGet(number);
             int key = random.nextInt(inLane.length());
-            return switch (random.nextInt(8)) {
+            return switch (random.nextInt(11)) {
+                case 5 -> CompletableFuture.runAsync(task, pool);
+                case 6 ->
+                    pool.named("task " + key).forTenant(random.nextInt(200)).submit(task);
+                case 7 -> (seed % 3 == 0 ? pool.withPriority(key).within(Duration.ofMillis(key)) : pool).submit(task);
                 case 0, 1 -> pool.submit(task);
                 case 2 -> pool.submitCompletable(task);
                 case 3 ->
@@ -150,15 +156,24 @@ class SoakTest {
             RejectionPolicy policy =
                     List.of(RejectionPolicy.values()).get(random.nextInt(RejectionPolicy.values().length));
             int leastCapacity = pool.settings().get(QUEUE_TYPE) == QueueType.RESIZABLE ? 0 : 1;
+            int capacity = random.nextInt(6) == 0 ? leastCapacity : 1 + random.nextInt(400);
             rig.change(
                     pool,
                     "core-size=" + core + " max-size=" + (Math.max(1, core) + random.nextInt(4))
-                            + " queue-capacity=" + (random.nextInt(6) == 0 ? leastCapacity : 1 + random.nextInt(400))
+                            + " queue-capacity=" + capacity
                             + " keep-alive=" + random.nextInt(3) + "ms queue-timeout=" + random.nextInt(3) + "ms"
                             + " rejection-policy="
                             + (scheduled && policy == RejectionPolicy.CALLER_RUNS ? RejectionPolicy.BLOCK : policy)
+                            + (scheduled ? "" : shares(random, capacity))
                             + " growth="
                             + (scheduled || random.nextBoolean() ? Growth.QUEUE_FIRST : Growth.THREADS_FIRST));
+        }
+
+        /** Every other round switches deadlines and shares on and off. */
+        private String shares(SplittableRandom random, int capacity) {
+            boolean on = seed % 2 == 1 && random.nextBoolean();
+            return " fair=" + (on && capacity > 0 && random.nextBoolean()) + " max-share="
+                    + (on && random.nextBoolean() ? 0.5 : 1) + " deadline=" + (on ? random.nextInt(4) : 0) + "ms";
         }
 
         private void check() {

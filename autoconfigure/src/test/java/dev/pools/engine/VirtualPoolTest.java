@@ -1,8 +1,17 @@
 package dev.pools.engine;
 
+import static dev.pools.Outcome.SUCCEEDED;
+import static dev.pools.engine.Rig.assertOutcomes;
 import static dev.pools.engine.Rig.eventually;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -41,5 +50,52 @@ class VirtualPoolTest {
         user.set("first submitter");
 
         assertThat(rig.pool("type=virtual").submit(user::get).get()).isNull();
+    }
+
+    @Test
+    void eachTaskHasAFreshThreadAndLeavesNothingBehind() {
+        StandardPool pool = rig.pool("type=virtual max-size=2");
+        @SuppressWarnings("ThreadLocalUsage")
+        ThreadLocal<Object> local = new ThreadLocal<>();
+        List<WeakReference<Object>> values = new CopyOnWriteArrayList<>();
+        rig.occupy(pool, 2);
+
+        for (int i = 0; i < 100; i++) {
+            pool.submit(() -> {
+                assertThat(local.get()).isNull();
+                local.set(new Object());
+                values.add(new WeakReference<>(local.get()));
+            });
+        }
+        rig.release();
+
+        assertOutcomes(pool, Map.of(SUCCEEDED, 102));
+        eventually().pollInterval(50, MILLISECONDS).untilAsserted(() -> {
+            System.gc();
+            assertThat(values).allMatch(value -> value.get() == null);
+        });
+    }
+
+    @Test
+    void underALastingLoadThatComputesEveryTaskStartsInItsTurn() throws Exception {
+        StandardPool pool = rig.pool("type=virtual max-size=100");
+        Semaphore outstanding = new Semaphore(300);
+        AtomicInteger started = new AtomicInteger();
+        AtomicInteger mostOvertaken = new AtomicInteger();
+
+        for (int i = 0; i < 3_000; i++) {
+            int number = i;
+            outstanding.acquire();
+            pool.execute(() -> {
+                mostOvertaken.accumulateAndGet(started.getAndIncrement() - number, Math::max);
+                for (long end = System.nanoTime() + 200_000; System.nanoTime() < end; ) {
+                    Thread.onSpinWait();
+                }
+                outstanding.release();
+            });
+        }
+
+        assertOutcomes(pool, Map.of(SUCCEEDED, 3_000));
+        assertThat(mostOvertaken.get()).isLessThan(1_000);
     }
 }

@@ -161,7 +161,8 @@ record AsyncStage(Class<?> type, CompletableFuture<?> dependent, List<Completabl
             case "UniHandle", "BiApply" -> {
                 return ((BiFunction<@Nullable Object, @Nullable Object, ?>) function).apply(first, second);
             }
-            case "UniWhenComplete", "BiAccept" -> ((BiConsumer<@Nullable Object, @Nullable Object>) function).accept(first, second);
+            case "UniWhenComplete", "BiAccept" ->
+                ((BiConsumer<@Nullable Object, @Nullable Object>) function).accept(first, second);
             case "UniExceptionally", "UniComposeExceptionally" -> {
                 return failure == null ? null : ((Function<Object, ?>) function).apply(failure);
             }

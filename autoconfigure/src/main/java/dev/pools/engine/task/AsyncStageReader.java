@@ -47,7 +47,8 @@ public final class AsyncStageReader {
         CompletableFuture<Integer> first = CompletableFuture.supplyAsync(supplier, tasks::add);
         CompletableFuture<Integer> later = left.thenCombineAsync(right, sum, tasks::add);
         return new AsyncStage(tasks.get(0).getClass(), first, List.of(), supplier).equals(readFields(tasks.get(0)))
-                && new AsyncStage(tasks.get(1).getClass(), later, List.of(left, right), sum).equals(readFields(tasks.get(1)));
+                && new AsyncStage(tasks.get(1).getClass(), later, List.of(left, right), sum)
+                        .equals(readFields(tasks.get(1)));
     }
 
     private @Nullable AsyncStage readFields(Object task) {
@@ -80,8 +81,9 @@ public final class AsyncStageReader {
         AsyncStage read(Object task) throws IOException {
             this.task = task;
             writeObject(task);
-            AsyncStage stage =
-                    dependent == null || function == null ? null : new AsyncStage(task.getClass(), dependent, sources, function);
+            AsyncStage stage = dependent == null || function == null
+                    ? null
+                    : new AsyncStage(task.getClass(), dependent, sources, function);
             this.task = null;
             dependent = null;
             sources = List.of();
