@@ -96,7 +96,7 @@ class AgentsTest {
         @Override
         public @Nullable Object current() {
             return Span.current().getSpanContext().isValid()
-                    ? Span.current().getSpanContext().getSpanId()
+                    ? Span.current().getSpanContext().getTraceId()
                     : null;
         }
     }

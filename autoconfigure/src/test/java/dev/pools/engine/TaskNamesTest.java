@@ -12,6 +12,8 @@ import dev.pools.Pool;
 import dev.pools.Prioritized;
 import dev.pools.QueuedTasks;
 import dev.pools.TaskGroupStats;
+import io.micrometer.context.ContextExecutorService;
+import io.micrometer.context.ContextSnapshotFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -28,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.security.concurrent.DelegatingSecurityContextExecutor;
 
 @Timeout(60)
 @ExtendWith(OutputCaptureExtension.class)
@@ -70,6 +73,12 @@ class TaskNamesTest {
                                 pool -> pool.ordered(1).execute(new Render()),
                                 pool -> pool.execute(Prioritized.runnable(1, new Render())),
                                 pool -> CompletableFuture.runAsync(new Render(), pool),
+                                pool -> new DelegatingSecurityContextExecutor(pool).execute(new Render()),
+                                pool -> CompletableFuture.runAsync(
+                                        new Render(),
+                                        ContextExecutorService.wrap(
+                                                pool,
+                                                ContextSnapshotFactory.builder().build())),
                                 pool -> new ExecutorCompletionService<Integer>(pool).submit(new Render(), 1))
                         .map(this::nameOf))
                 .containsOnly("Render");

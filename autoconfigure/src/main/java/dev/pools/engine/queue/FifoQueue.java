@@ -147,11 +147,12 @@ public final class FifoQueue<N extends Node> {
 
     private void unlink(N node, boolean keepPlace) {
         outbox.remove(node);
-        node.holder = null;
         if (!keepPlace) {
             outbox.countPlace();
         }
         outbox.countNode();
+        // Last, because a removal that sees this does not wait for the lock.
+        node.holder = null;
     }
 
     public @Nullable N peek() {

@@ -35,6 +35,8 @@ public final class JobFactory {
         }
     }
 
+    private static final int DEEPEST_WRAPPER = 4;
+
     private final Shared shared;
     private final TaskClasses classes;
     private final @Nullable TaskDecorator decorator;
@@ -67,7 +69,7 @@ public final class JobFactory {
     public Job create(Runnable task, TaskOptions given, boolean ranked, @Nullable String tenantKey) {
         TaskOptions options = withSubmittersContext(given, tenantKey);
         TaskClasses.Info info = classes.of(task);
-        Job job = info.kind == TaskClasses.Kind.PLAIN && !info.prioritized
+        Job job = info.kind == TaskClasses.Kind.PLAIN && !info.prioritized && info.inner == null
                 ? newJob(task, task, info, options, null)
                 : unwrap(task, info, options, ranked);
         shared.agents.show(job);
@@ -80,17 +82,18 @@ public final class JobFactory {
         return tenant == null || tenant.isEmpty() ? options : options.withTenant(TaskNames.printable(tenant));
     }
 
-    /** Peels off what lies around the application's own code: a future of the pool's, a rank, an async stage. */
+    /** Peels off what lies around the application's own code: a future of the pool's, a rank, a wrapper, an async stage. */
     private Job unwrap(Runnable submitted, TaskClasses.Info outermost, TaskOptions given, boolean ranked) {
         PoolFuture<?> own = ownFuture(submitted, outermost.kind);
         Object work = own == null ? submitted : requireNonNullElse(own.source(), submitted);
         TaskClasses.Info info = work == submitted ? outermost : classes.of(work);
 
         TaskOptions options = given;
-        if (info.prioritized) {
-            Prioritized prioritized = (Prioritized) work;
-            options = ranked && options.rank() == null ? options.withRank(prioritized.priority()) : options;
-            work = prioritized.rankedTask();
+        for (int depth = 0; depth < DEEPEST_WRAPPER && (info.prioritized || info.inner != null); depth++) {
+            if (info.prioritized && ranked && options.rank() == null) {
+                options = options.withRank(((Prioritized) work).priority());
+            }
+            work = info.inner != null ? Wrappers.inside(work, info.inner) : ((Prioritized) work).rankedTask();
             info = classes.of(work);
         }
 

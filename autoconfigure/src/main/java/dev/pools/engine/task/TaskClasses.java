@@ -4,6 +4,7 @@ import dev.pools.Prioritized;
 import dev.pools.engine.stats.NameCounters;
 import dev.pools.engine.stats.PoolCounters;
 import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorCompletionService;
@@ -34,6 +35,10 @@ final class TaskClasses extends ClassValue<TaskClasses.Info> {
         final Class<?> type;
         final Kind kind;
         final boolean prioritized;
+
+        /** Where it holds another task, if it is a wrapper. */
+        final @Nullable Field inner;
+
         final @Nullable Function<Object, @Nullable String> namer;
 
         volatile @Nullable NameCounters name;
@@ -43,6 +48,7 @@ final class TaskClasses extends ClassValue<TaskClasses.Info> {
             this.kind = kind;
             this.prioritized = prioritized;
             this.namer = namer;
+            this.inner = kind == Kind.PLAIN && namer == null ? Wrappers.taskField(type) : null;
         }
     }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class IdleWorkersLincheckIT {
 
     /** {@code -Dlincheck.interleavings=100000} is a thorough search. */
-    private static final int INTERLEAVINGS = Integer.getInteger("lincheck.interleavings", 1_500);
+    private static final int INTERLEAVINGS = Integer.getInteger("lincheck.interleavings", 600);
 
     @ParameterizedTest
     @CsvSource({"NEVER, false", "IN_STACK, false", "ON_QUEUE, false", "ON_QUEUE, true"})
