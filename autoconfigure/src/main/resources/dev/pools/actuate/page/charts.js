@@ -85,7 +85,7 @@ export function showCharts(view) {
   const span = chosenSpan ?? spanToShow(past.incidents[0], to);
   for (const input of spans) input.checked = Number(input.value) === span;
 
-  const all = points(past.samples, to - span, brief.now.capacity);
+  const all = withCapacity(points(past.samples, to - span), view);
   const from = Math.max(to - span, Math.min(all[0]?.time ?? to, to - MIN_WINDOW_SECONDS));
   const marks = {
     incidents: past.incidents.map(({ start, end }) => [epochSeconds(start), end ? epochSeconds(end) : to]),
@@ -106,7 +106,7 @@ function spanToShow(incident, now) {
 }
 
 /** Gives each sample a point near each end of the stretch that it covers, and an empty one to time that none covers. */
-function points(samples, from, capacity) {
+function points(samples, from) {
   const result = [];
   let covered;
   for (const sample of samples) {
@@ -114,10 +114,20 @@ function points(samples, from, capacity) {
     if (sample.time <= start) continue;
     if (start - covered > GAP_SECONDS) result.push({ time: covered });
     const margin = Math.min(1, sample.time - start) / 3;
-    result.push({ ...sample, capacity, time: start + margin }, { ...sample, capacity, time: sample.time - margin });
+    result.push({ ...sample, time: start + margin }, { ...sample, time: sample.time - margin });
     covered = sample.time;
   }
   return result;
+}
+
+/** The timeline has no capacity, but the history tells what it was at any time since the start. */
+function withCapacity(points, { brief, history, startedAt }) {
+  const resizes = history.filter(({ changed }) => changed.queueCapacity);
+  const capacityAt = (at) =>
+    resizes.findLast(({ time }) => epochSeconds(time) > at)?.changed.queueCapacity.from ?? brief.now.capacity;
+  return points.map((point) =>
+    point.startedAt === startedAt ? { ...point, capacity: capacityAt(point.time) } : point,
+  );
 }
 
 function chart(spec) {

@@ -32,6 +32,8 @@ export function seconds(s) {
   return s < 7200 ? `${compact(s / 60)} min` : `${compact(s / 3600)} h`;
 }
 
+export const timeOfDay = (instant) => clock.format(instant);
+
 export function time(instant) {
   const date = new Date(instant);
   return (date.toDateString() === new Date().toDateString() ? clock : calendar).format(date);

@@ -1,8 +1,9 @@
 // Draws one chart with uPlot.
 
-import { compact, seconds, time } from "./format.js";
+import { compact, seconds, timeOfDay } from "./format.js";
 
 const HEIGHT = 112;
+const TIME_STEPS = [15, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800];
 const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
 
 const style = getComputedStyle(document.documentElement);
@@ -26,7 +27,7 @@ export function createPlot(holder, series, isTime, onCursor) {
       y: { range: (_, __, highest) => [0, Math.max(highest * 1.15, isTime ? 1e-3 : 2)] },
     },
     axes: [
-      { ...axis, size: 20, space: 80, grid: { show: false }, values: timeLabels },
+      { ...axis, size: 20, space: 64, incrs: TIME_STEPS, grid: { show: false }, values: timeLabels },
       {
         ...axis,
         size: isTime ? 52 : 36,
@@ -53,7 +54,7 @@ export function createPlot(holder, series, isTime, onCursor) {
 // A label too near the right edge would be cut off.
 function timeLabels(plot, ticks) {
   const { min, max } = plot.scales.x;
-  return ticks.map((tick) => (max - tick < (max - min) * 0.1 ? "" : time(tick * 1000)));
+  return ticks.map((tick) => (max - tick < (max - min) * 0.1 ? "" : timeOfDay(tick * 1000)));
 }
 
 function line(series) {
