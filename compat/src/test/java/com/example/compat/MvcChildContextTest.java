@@ -18,6 +18,7 @@ class MvcChildContextTest {
         try (ConfigurableApplicationContext parent = application().run("--spring.jmx.enabled=false")) {
             try (ConfigurableApplicationContext child =
                     application().parent(parent).run("--spring.jmx.enabled=false", "--pools.mail.core-size=1")) {
+                assertThat(child.getBean("orders")).isSameAs(parent.getBean("orders"));
                 assertThat(scrape(child)).containsOnlyOnce(ORDERS).containsOnlyOnce(MAIL);
             }
             assertThat(scrape(parent)).containsOnlyOnce(ORDERS).doesNotContain(MAIL);

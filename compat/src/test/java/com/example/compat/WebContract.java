@@ -13,6 +13,11 @@ import org.junit.jupiter.api.Test;
 abstract class WebContract extends ApplicationContract {
 
     @Test
+    void whatIsNotManagedIsListedOnRequest() throws Exception {
+        assertThat(application.get("pools/_/unmanaged").body()).startsWith("{\"beans\":[],\"threads\":[");
+    }
+
+    @Test
     void httpListsThePoolsAndReportsHealth() throws Exception {
         assertThat(JsonPath.<Map<String, ?>>read(application.get("pools").body(), "pools"))
                 .containsKeys("orders", "thumbnails", "timers");
