@@ -114,6 +114,11 @@ final class Backlog implements TaskSource<Job> {
         return sorting;
     }
 
+    /** Returns whether a group's share has left jobs waiting beside idle workers. */
+    boolean holdsBack() {
+        return sorted.holdsBack();
+    }
+
     /** Makes a job ready if there is room for it. */
     boolean offer(Job job, EffectiveSettings settings) {
         boolean queued = sorting ? sorted.offer(job, settings.capacity()) : fifo.offer(job, settings.capacity());
@@ -276,7 +281,7 @@ final class Backlog implements TaskSource<Job> {
 
     @Override
     public int readyCount() {
-        return fifo.nodeCount() + sorted.size();
+        return fifo.nodeCount() + (sorted.holdsBack() && !sorted.hasReady() ? 0 : sorted.size());
     }
 
     @Override

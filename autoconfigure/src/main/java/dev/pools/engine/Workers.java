@@ -238,7 +238,7 @@ final class Workers {
             return job;
         }
         job = backlog.poll();
-        if (job != null && backlog.isSorting()) {
+        if (job != null && backlog.holdsBack()) {
             // The end of one task may let several start, by changing the groups' shares.
             idle.signalIfReady();
         }

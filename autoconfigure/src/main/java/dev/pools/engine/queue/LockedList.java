@@ -20,9 +20,13 @@ public class LockedList<N extends Node> extends NodeList<N> {
 
     private volatile int locked;
 
+    final boolean tryLock() {
+        return LOCKED.compareAndSet(this, 0, 1);
+    }
+
     /** Returns whether it had to wait. */
     public final boolean lock() {
-        if (LOCKED.compareAndSet(this, 0, 1)) {
+        if (tryLock()) {
             return false;
         }
         int attempt = 0;

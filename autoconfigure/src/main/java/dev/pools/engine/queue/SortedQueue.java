@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,9 @@ public final class SortedQueue<N extends Node> {
         ALWAYS
     }
 
+    private static final int BACKLOG = 8;
+    private static final long STAY_AWAY_NANOS = 50_000;
+
     private final FifoQueue<N> places;
     private final Traits<N> traits;
 
@@ -57,16 +61,32 @@ public final class SortedQueue<N extends Node> {
 
     private final AtomicInteger size = new AtomicInteger();
     private final AtomicLong started = new AtomicLong();
+    private volatile boolean holdsBack;
 
     public SortedQueue(FifoQueue<N> places, Traits<N> traits) {
         this.places = places;
         this.traits = traits;
     }
 
+    /**
+     * Returns whether it had to wait. Two cores that take turns with this much state do a fifth of what one does alone, so
+     * under a backlog the thread that loses stays away for a moment.
+     */
+    private boolean lock() {
+        if (arrivals.tryLock()) {
+            return false;
+        }
+        if (size.get() >= BACKLOG) {
+            LockSupport.parkNanos(STAY_AWAY_NANOS);
+        }
+        arrivals.lock();
+        return true;
+    }
+
     /** Takes up new settings, and sorts what waits here and in the FIFO queue by them. */
     public void configure(boolean fair, double maxShare, long now) {
         NodeList<N> all = new NodeList<>();
-        arrivals.lock();
+        lock();
         try {
             for (N node; (node = arrivals.first()) != null; all.addLast(node)) {
                 forget(node);
@@ -88,7 +108,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Adds a task if there is room for it and, where groups count, for its group. */
     public boolean offer(N node, int limit) {
-        arrivals.lock();
+        lock();
         try {
             Group group = arrive(node);
             if (!places.reserveShared(limit, shares.apply() ? group.queued : 0)) {
@@ -104,7 +124,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Adds a task in a place that was reserved for it. */
     public void addReserved(N node) {
-        arrivals.lock();
+        lock();
         try {
             addOrPassOn(node, null);
         } finally {
@@ -161,9 +181,9 @@ public final class SortedQueue<N extends Node> {
         if (size.get() == 0) {
             return null;
         }
-        boolean waited = arrivals.lock();
+        boolean waited = lock();
         try {
-            Entry entry = groups.next();
+            Entry entry = next();
             if (entry == null) {
                 return null;
             }
@@ -180,10 +200,21 @@ public final class SortedQueue<N extends Node> {
         }
     }
 
+    private @Nullable Entry next() {
+        Entry entry = groups.next();
+        if (entry == null && !arrivals.isEmpty()) {
+            holdsBack = true;
+        }
+        return entry;
+    }
+
     private void dequeue(N node, Entry entry) {
         forecaster.dequeued(entry);
         arrivals.remove(node);
         size.lazySet(size.get() - 1);
+        if (holdsBack && arrivals.isEmpty()) {
+            holdsBack = false;
+        }
     }
 
     private void start(Entry entry) {
@@ -194,7 +225,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Counts a task that is to start without having waited here. The caller must report when it has {@link #ended}. */
     public boolean tryStart(N node, Start rule) {
-        arrivals.lock();
+        lock();
         try {
             if (node.holder != null) {
                 return true;
@@ -226,7 +257,7 @@ public final class SortedQueue<N extends Node> {
         if (!(node.holder instanceof Entry)) {
             return false;
         }
-        boolean waited = arrivals.lock();
+        boolean waited = lock();
         try {
             if (node.holder instanceof Entry entry && !entry.isWaiting()) {
                 node.holder = null;
@@ -246,7 +277,7 @@ public final class SortedQueue<N extends Node> {
      * @param isNew false if it has been asked about before, and so adds nothing to the work on offer
      */
     public Forecast forecast(N node, long deadlineNanos, int capacity, boolean isNew, long now) {
-        arrivals.lock();
+        lock();
         try {
             int rank = traits.rankOf(node);
             long own = expectedNanos(node);
@@ -264,14 +295,14 @@ public final class SortedQueue<N extends Node> {
         if (size.get() == 0) {
             arrivals.awaitUnlocked();
         }
-        return size.get() > 0 && peek() != null;
+        return size.get() > 0 && (!shares.apply() || peek() != null);
     }
 
     /** Returns the task that would start next. */
     public @Nullable N peek() {
-        arrivals.lock();
+        lock();
         try {
-            Entry entry = groups.next();
+            Entry entry = next();
             return entry == null ? null : taskOf(entry);
         } finally {
             arrivals.unlock();
@@ -280,7 +311,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Lets the heavy groups have the threads that were kept for light ones which have gone quiet. */
     public void updateShares(long now) {
-        arrivals.lock();
+        lock();
         try {
             shares.update(traits.threads(), now);
         } finally {
@@ -293,9 +324,14 @@ public final class SortedQueue<N extends Node> {
         return shares.keepsThreadsFree();
     }
 
+    /** Returns whether a share has kept waiting tasks from a thread since the queue was last empty. */
+    public boolean holdsBack() {
+        return holdsBack;
+    }
+
     /** Returns the task that has waited longest. */
     public @Nullable N oldest() {
-        arrivals.lock();
+        lock();
         try {
             return arrivals.first();
         } finally {
@@ -305,7 +341,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Returns the oldest task of the lowest rank in a newcomer's group, unless that rank is above the newcomer's. */
     public @Nullable N leastImportantBeside(N newcomer) {
-        arrivals.lock();
+        lock();
         try {
             Group group = groups.find(traits.groupOf(newcomer));
             Group.Line line = group == null ? null : group.bottom();
@@ -320,7 +356,7 @@ public final class SortedQueue<N extends Node> {
         if (!(node.holder instanceof Entry)) {
             return false;
         }
-        arrivals.lock();
+        lock();
         try {
             boolean here = node.holder instanceof Entry entry && entry.isWaiting();
             if (here) {
@@ -342,7 +378,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Shows the waiting tasks to a picker, the oldest first, and moves those that it takes to a list. */
     public void scan(Picker<N> picker, NodeList<N> taken) {
-        arrivals.lock();
+        lock();
         try {
             for (N node = arrivals.first(); node != null && !picker.stopsAt(node); ) {
                 N next = arrivals.after(node);

@@ -7,10 +7,10 @@ package dev.pools.engine.queue;
 final class WaitLimit {
 
     /** The share of the threads' time that may go unused for the sake of a short queue. */
-    private static final double IDLE_TARGET = 0.015;
+    private static final double IDLE_TARGET = 0.007;
 
     /** With no idle time at all, the limit falls by this share in each interval. */
-    private static final double GAIN = 0.15;
+    private static final double GAIN = 0.07;
 
     private static final double MOST_GROWTH = 2;
 
