@@ -20,7 +20,7 @@ pools:
     rejection-policy: caller-runs
 
 sample:
-  # Or burst, slow-downstream, hog, off. POST /load/<name> switches while it runs.
+  # Or burst, slow-downstream, hog, flood, off. POST /load/<name> switches while it runs.
   load: calm
 
 server:

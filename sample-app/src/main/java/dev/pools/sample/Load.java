@@ -11,7 +11,9 @@ enum Load {
     /** No more orders than on a calm day, but every call takes five times as long. */
     SLOW_DOWNSTREAM(40, 5),
     /** A calm day for every shop but one, which imports its orders in bulk. */
-    HOG(160, 1);
+    HOG(160, 1),
+    /** Twice as many orders as all sixteen threads can take payment for. */
+    FLOOD(800, 1);
 
     final int ordersPerSecond;
     final int slowdown;
