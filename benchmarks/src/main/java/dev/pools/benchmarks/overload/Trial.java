@@ -50,10 +50,10 @@ record Trial(Load load, List<Call> calls, double from, double until) {
         return new Trial(load, calls, from, until);
     }
 
-    /** Returns the work that ended in time, as a percentage of what the threads can do. */
+    /** Returns the work that ended in this period and in time, as a percentage of what the threads can do. */
     double goodput() {
-        double work = counted(arrival -> true)
-                .filter(this::isInTime)
+        double work = calls.stream()
+                .filter(call -> call.end >= from && call.end < until && isInTime(call))
                 .mapToDouble(call -> call.arrival.run())
                 .sum();
         return 100 * work / (until - from) / load.threads();
