@@ -132,7 +132,8 @@ public final class Compare {
                     trial -> format("%.1f%% | %.2f", trial.goodput(), trial.medianLatency() / load.medianRun()));
         }
         print(load);
-        measureAlone("70%: served", load, load.steady(0.7, 1, "all", 0, END), trial -> trial.percentServed(any -> true));
+        measureAlone(
+                "70%: served", load, load.steady(0.7, 1, "all", 0, END), trial -> trial.percentServed(any -> true));
         measureAlone("Bursts: served", load, load.bursts(END), trial -> trial.percentServed(any -> true));
         measureAlone(
                 "High priority: in time",
