@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A doubly linked list of nodes, each of which is in one list at most. Not thread-safe. */
 @SuppressWarnings("unchecked") // Only an N is ever linked in.
-public class NodeList<N extends Node> {
+public class NodeList<N extends Node> extends Padding {
 
     private @Nullable Node first;
     private @Nullable Node last;

@@ -80,7 +80,8 @@ public final class AsyncStageReader {
         @Nullable
         AsyncStage read(Object task) throws IOException {
             this.task = task;
-            writeObject(task);
+            // Unshared, which saves making an identity hash for it.
+            writeUnshared(task);
             AsyncStage stage = dependent == null || function == null
                     ? null
                     : new AsyncStage(task.getClass(), dependent, sources, function);

@@ -69,7 +69,6 @@ record Contender(Executor executor, AutoCloseable owner) {
                                 Comparator.comparingInt(
                                         task -> task instanceof Prioritized ranked ? ranked.priority() : 0))));
             case "jdk-cached" -> bare(Executors.newCachedThreadPool());
-            case "jdk-fixed" -> bare(Executors.newFixedThreadPool(workers));
             case "jdk-single" -> bare(Executors.newSingleThreadExecutor());
             case "jdk-scheduled" -> bare(Executors.newScheduledThreadPool(workers));
             case "jdk-virtual" ->

@@ -74,29 +74,27 @@ final class Tables {
                                 "pools queue-timeout=1m run-timeout=1m",
                                 "pools propagate-context=true",
                                 "pools growth=threads-first",
+ "pools deadline=1m", "pools fair=true",
                                 "pools adaptive=true core-size=8 max-size=64",
                                 "pools rejection-policy=block queue-capacity=1000",
                                 "jdk-linked"),
                         List.of(MEDIUM)));
-        tables.put("ordered", new Table(List.of("pools"), List.of(new Column("64 keys, 4 × 8", "orderedBatch", 4, 8))));
+        tables.put("interfaces", new Table(List.of("pools", "jdk-array"), List.of(
+ new Column("submit", "submitBatch", 4, 8), new Column("invokeAll", "invokeAllBatch", 4, 8), new Column("submit, cancel", "cancelBatch", 4, 8),
+ new Column("two async stages", "stageBatch", 4, 8), new Column("64 ordered keys", "orderedBatch", 4, 8), new Column("named, 64 tenants", "viewBatch", 4, 8))));
         tables.put(
                 "kinds",
                 new Table(
                         List.of(
                                 "pools queue-type=array",
                                 "jdk-array",
-                                "pools queue-type=linked",
                                 "jdk-linked",
-                                "pools queue-type=deque",
                                 "jdk-deque",
-                                "pools queue-type=transfer",
                                 "jdk-transfer",
                                 "pools queue-type=synchronous rejection-policy=block",
                                 "jdk-synchronous",
                                 "pools queue-type=priority",
                                 "jdk-priority",
-                                "pools type=fixed",
-                                "jdk-fixed",
                                 "pools type=single",
                                 "jdk-single",
                                 "pools type=scheduled",
@@ -107,7 +105,7 @@ final class Tables {
         tables.put(
                 "timers",
                 new Table(
-                        List.of("pools type=scheduled", "jdk-scheduled"),
+                        Runtime.version().feature() >= 25 ? List.of("pools type=scheduled", "jdk-scheduled", "fork-join") : List.of("pools type=scheduled", "jdk-scheduled"),
                         List.of(new Column("schedule and cancel", "scheduleAndCancel", 1, 2))));
         if (Runtime.version().feature() >= 21) {
             tables.put(

@@ -1,5 +1,11 @@
 package dev.pools.benchmarks.dispatch;
 
+import com.google.common.util.concurrent.MoreExecutors;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.pools.Pool;
@@ -35,6 +41,8 @@ public class Workloads {
 
     private static final int BATCH = 1_000;
     private static final int FAN = 16;
+    private static final int KEYS = 64;
+    private static final List<String> TENANTS = IntStream.range(0, KEYS).mapToObj(i -> "tenant " + i).toList();
     private static final int STORM_CAPACITY = 16;
 
     @Param("pools")
@@ -46,6 +54,10 @@ public class Workloads {
     private final CountDownLatch end = new CountDownLatch(1);
     private Contender pool;
     private Executor executor;
+
+    /** What stands in for ordered keys on the other pools: one of Guava's sequential executors for each. */
+    private List<Executor> sequential;
+
     private long tokensPerMicrosecond;
 
     @Setup
@@ -53,6 +65,7 @@ public class Workloads {
         boolean storm = params.getBenchmark().endsWith("storm");
         pool = Contender.start(contender, workers, storm ? STORM_CAPACITY : Contender.CAPACITY);
         executor = pool.executor();
+        sequential = Stream.generate(() -> MoreExecutors.newSequentialExecutor(executor)).limit(KEYS).toList();
         tokensPerMicrosecond = Long.getLong(Compare.TOKENS_PROPERTY, 500);
         // Every worker is started, so that none is started during a measurement.
         CountDownLatch started = new CountDownLatch(contender.contains("single") ? 1 : workers);
@@ -115,9 +128,55 @@ public class Workloads {
         CountDownLatch done = new CountDownLatch(BATCH);
         Runnable task = done::countDown;
         for (int i = 0; i < BATCH; i++) {
-            ((Pool) executor).ordered(i % 64).execute(task);
+            (executor instanceof Pool keyed ? keyed.ordered(i % KEYS) : sequential.get(i % KEYS)).execute(task);
         }
         await(done);
+    }
+
+    /** A view is made for each task. The others have none, and get the task alone. */
+    @Benchmark
+    @OperationsPerInvocation(BATCH)
+    public void viewBatch() {
+        CountDownLatch done = new CountDownLatch(BATCH);
+        Runnable task = done::countDown;
+        for (int i = 0; i < BATCH; i++) {
+            (executor instanceof Pool named ? named.named("quote").forTenant(TENANTS.get(i % KEYS)) : executor).execute(task);
+        }
+        await(done);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(BATCH)
+    public void stageBatch() {
+        CompletableFuture<?>[] chains = new CompletableFuture<?>[BATCH / 2];
+        Arrays.setAll(chains, i -> CompletableFuture.supplyAsync(() -> 1, executor).thenApplyAsync(one -> one + 1, executor));
+        Stream.of(chains).forEach(CompletableFuture::join);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(BATCH)
+    public void submitBatch() throws Exception {
+        Future<?>[] futures = new Future<?>[BATCH];
+        Arrays.setAll(futures, i -> ((ExecutorService) executor).submit(() -> 1));
+        for (Future<?> future : futures) {
+            future.get();
+        }
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(BATCH)
+    public Object invokeAllBatch() throws Exception {
+        return ((ExecutorService) executor).invokeAll(Collections.<Callable<Integer>>nCopies(BATCH, () -> 1));
+    }
+
+    /** The round trip at the end keeps the cancelled tasks from filling a queue that does not drop them. */
+    @Benchmark
+    @OperationsPerInvocation(BATCH)
+    public int cancelBatch() throws Exception {
+        for (int i = 1; i < BATCH; i++) {
+            ((ExecutorService) executor).submit(() -> 1).cancel(false);
+        }
+        return roundTrip();
     }
 
     @Benchmark
