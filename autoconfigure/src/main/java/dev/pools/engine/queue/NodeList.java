@@ -2,7 +2,8 @@ package dev.pools.engine.queue;
 
 import org.jspecify.annotations.Nullable;
 
-/** A doubly linked list of nodes, each of which is in one list at most. Not thread-safe. */
+/** A doubly linked list of nodes, each of which is in one list at most. Not thread-safe. It is padded, because it
+ * is written for every task, while what lies beside it may be read for every task on another core. */
 @SuppressWarnings("unchecked") // Only an N is ever linked in.
 public class NodeList<N extends Node> extends Padding {
 
