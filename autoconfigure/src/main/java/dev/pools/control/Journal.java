@@ -36,7 +36,7 @@ final class Journal {
         } else if (LOG.isDebugEnabled()) {
             LOG.debug(line(change));
         }
-        if (isDecision(change) || !change.after().isEmpty()) {
+        if (isDecision(change) || !change.after().isEmpty() || !change.before().isEmpty()) {
             events.accept(new PoolEvent.Changed(change));
         }
     }

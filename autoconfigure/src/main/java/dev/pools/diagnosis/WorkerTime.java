@@ -5,7 +5,6 @@ import dev.pools.diagnosis.WorkerReadings.TimeSplit;
 import dev.pools.history.WorkerCensus;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +44,7 @@ final class WorkerTime {
     }
 
     void visit(List<WorkerSnapshot> workers) {
-        WorkerCensus census = census(workers);
+        WorkerCensus census = WorkerCensus.of(workers, threads);
         seenBusy = seenBusy * MEMORY + census.busy();
         seenComputing = seenComputing * MEMORY + census.computing();
         seenInNative = seenInNative * MEMORY + census.inNative();
@@ -73,19 +72,6 @@ final class WorkerTime {
         }
         cpuNanosByThread = clocks;
         taskSecondsAtLastVisit = total;
-    }
-
-    /** The bean of a native image describes no thread, and then one that is runnable may as well be reading. */
-    private WorkerCensus census(List<WorkerSnapshot> workers) {
-        if (threads.getThreadInfo(Thread.currentThread().getId()) != null) {
-            return WorkerCensus.of(workers);
-        }
-        List<Thread.State> states = workers.stream()
-                .filter(worker -> worker.runningFor() != null)
-                .map(worker -> worker.thread().getState())
-                .toList();
-        int runnable = Collections.frequency(states, Thread.State.RUNNABLE);
-        return new WorkerCensus(0, states.size() - runnable, runnable);
     }
 
     private static double secondsBetween(Map<Long, Long> earlier, Map<Long, Long> later) {

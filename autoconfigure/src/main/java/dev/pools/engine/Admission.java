@@ -2,8 +2,8 @@ package dev.pools.engine;
 
 import dev.pools.PoolType;
 import dev.pools.RejectionPolicy;
+import dev.pools.engine.queue.Forecast;
 import dev.pools.engine.queue.KeyedTasks;
-import dev.pools.engine.queue.SortedQueue;
 import dev.pools.engine.queue.SortedQueue.Start;
 import dev.pools.engine.stats.Failures;
 import dev.pools.engine.task.Job;
@@ -210,11 +210,11 @@ final class Admission {
                 return Refusal.TOO_SLOW;
             }
         }
-        SortedQueue.Forecast forecast = backlog.forecast(job, job.probe ? deadline + expected : deadline, isNew, now);
-        if (forecast == SortedQueue.Forecast.IN_TIME) {
+        Forecast forecast = backlog.forecast(job, job.probe ? deadline + expected : deadline, isNew, now);
+        if (forecast == Forecast.IN_TIME) {
             return null;
         }
-        return forecast == SortedQueue.Forecast.TOO_LATE ? Refusal.TOO_LATE : Refusal.OVERLOADED;
+        return forecast == Forecast.TOO_LATE ? Refusal.TOO_LATE : Refusal.OVERLOADED;
     }
 
     private @Nullable Refusal order(Job job, EffectiveSettings settings, boolean isNew) {

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.pools.engine.queue.DelayedTasks;
 import dev.pools.engine.queue.FifoQueue;
+import dev.pools.engine.queue.Forecast;
 import dev.pools.engine.queue.KeyedTasks;
 import dev.pools.engine.queue.NodeList;
 import dev.pools.engine.queue.Picker;
@@ -246,7 +247,7 @@ final class Backlog implements TaskSource<Job> {
         return sorted.ended(job, runNanos, now);
     }
 
-    SortedQueue.Forecast forecast(Job job, long deadlineNanos, boolean isNew, long now) {
+    Forecast forecast(Job job, long deadlineNanos, boolean isNew, long now) {
         return sorted.forecast(job, deadlineNanos, state.settings.capacity(), isNew, now);
     }
 

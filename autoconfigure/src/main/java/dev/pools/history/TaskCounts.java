@@ -23,13 +23,4 @@ public record TaskCounts(long arrived, long ran, long turnedAway, double runSeco
         long arrived = ran + turnedAway + stats.activeCount() + tasks.readyCount();
         return new TaskCounts(arrived, ran, turnedAway, tasks.runTime().totalSeconds());
     }
-
-    /** Returns what was added after an earlier reading. A task cancelled in the queue takes its arrival back. */
-    public TaskCounts since(TaskCounts earlier) {
-        return new TaskCounts(
-                Math.max(0, arrived - earlier.arrived),
-                ran - earlier.ran,
-                turnedAway - earlier.turnedAway,
-                Math.max(0, runSeconds - earlier.runSeconds));
-    }
 }

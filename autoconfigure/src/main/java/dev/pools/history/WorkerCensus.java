@@ -20,7 +20,7 @@ public record WorkerCensus(int computing, int waiting, int inNative) {
         return of(workers, ManagementFactory.getThreadMXBean());
     }
 
-    static WorkerCensus of(List<WorkerSnapshot> workers, ThreadMXBean threads) {
+    public static WorkerCensus of(List<WorkerSnapshot> workers, ThreadMXBean threads) {
         int computing = 0;
         int waiting = 0;
         int inNative = 0;

@@ -90,11 +90,14 @@ public final class SettingValues {
     /** Returns a change's old and new values, such as {@code core-size 4 to 8, max-size 8 to 16}. */
     public static String changed(PoolChange change) {
         StringJoiner values = new StringJoiner(", ").setEmptyValue("no value changed");
-        for (Setting<?> key : change.after().keys()) {
-            Object before = change.before().has(key) ? change.before().get(key) : "unset";
-            values.add(key + " " + before + " to " + change.after().get(key));
+        for (Setting<?> key : change.before().with(change.after()).keys()) {
+            values.add(key + " " + valueOrUnset(change.before(), key) + " to " + valueOrUnset(change.after(), key));
         }
         return values.toString();
+    }
+
+    private static Object valueOrUnset(PoolSettings settings, Setting<?> key) {
+        return settings.has(key) ? settings.get(key) : "unset";
     }
 
     private static Map<String, Setting<?>> byUniformKey() {

@@ -17,6 +17,7 @@ import dev.pools.PoolSettings;
 import dev.pools.PoolSnapshot;
 import dev.pools.PoolSnapshot.Origin;
 import dev.pools.PoolSnapshot.Overridden;
+import dev.pools.settings.SettingValues;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -284,5 +285,17 @@ class LayersTest {
 
     private PoolChange latest() {
         return registry.history("p").get(0);
+    }
+
+    @Test
+    void aResetThatOnlyUnsetsAKeyIsAChangeLikeAnyOther() {
+        test.configure("a.core-size=1");
+        registry.change("a", TestRegistry.settings("tenant-key=customer"));
+        test.events.clear();
+
+        PoolChange reset = registry.reset("a");
+
+        assertThat(SettingValues.changed(reset)).isEqualTo("tenant-key customer to unset");
+        assertThat(test.events).containsExactly(new PoolEvent.Changed(reset));
     }
 }

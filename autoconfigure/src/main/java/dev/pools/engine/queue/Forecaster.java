@@ -2,7 +2,7 @@ package dev.pools.engine.queue;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pools.engine.queue.SortedQueue.Forecast;
+import dev.pools.engine.queue.Group.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** Predicts how long a new task would wait, and judges whether that is worth it. Not thread-safe. */

@@ -8,6 +8,35 @@ import org.jspecify.annotations.Nullable;
 /** One tenant's or one name's tasks in a {@link SortedQueue}. It exists while any of them waits or runs. */
 final class Group extends Heap.Item {
 
+    /** What a sorted queue knows of a task while it waits or runs. Its {@code queuedAt} is a serial number. */
+    static final class Entry extends Node {
+
+        final Node task;
+        final Group group;
+
+        /** Its expected run time while it waits, and what its group was charged once it runs. */
+        long nanos;
+
+        // Both are null once it runs.
+        @Nullable
+        Line line;
+
+        WorkByRank.@Nullable Sum sum;
+
+        /** The interval of {@link RunningTasks} in which it started. */
+        int startedIn;
+
+        Entry(Node task, Group group, long nanos) {
+            this.task = task;
+            this.group = group;
+            this.nanos = nanos;
+        }
+
+        boolean isWaiting() {
+            return line != null;
+        }
+    }
+
     /** The tasks of one rank, in the order of arrival. */
     static final class Line extends NodeList<Entry> {
         final Integer rank;

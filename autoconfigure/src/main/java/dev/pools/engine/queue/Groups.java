@@ -3,6 +3,7 @@ package dev.pools.engine.queue;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.pools.engine.queue.Group.Entry;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;

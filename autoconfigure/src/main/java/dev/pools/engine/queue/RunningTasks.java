@@ -1,5 +1,7 @@
 package dev.pools.engine.queue;
 
+import dev.pools.engine.queue.Group.Entry;
+
 /** Counts the running tasks by age, to tell how many threads are held by tasks that may never end. Not thread-safe. */
 final class RunningTasks {
 

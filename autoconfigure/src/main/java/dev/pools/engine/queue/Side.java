@@ -15,7 +15,22 @@ final class Side<N extends Node> extends LockedList<N> {
     long otherPlaces;
 
     // Keeps the other side off this one's cache lines.
-    long after0, after1, after2, after3, after4, after5, after6, after7, after8, after9, after10, after11, after12, after13, after14, after15;
+    long after0,
+            after1,
+            after2,
+            after3,
+            after4,
+            after5,
+            after6,
+            after7,
+            after8,
+            after9,
+            after10,
+            after11,
+            after12,
+            after13,
+            after14,
+            after15;
 
     @SuppressWarnings("unchecked") // A class literal cannot have a type argument.
     private static Class<Side<?>> type() {

@@ -2,6 +2,7 @@ package dev.pools.engine.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pools.engine.queue.Group.Entry;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -26,14 +27,6 @@ public final class SortedQueue<N extends Node> {
 
         /** Returns how many tasks can run at once. */
         int threads();
-    }
-
-    /** Whether a task would be in time. */
-    public enum Forecast {
-        IN_TIME,
-        TOO_LATE,
-        /** In time, but only by joining a queue that never empties, or by taking the room of a higher rank. */
-        STANDING_QUEUE
     }
 
     /** What may keep a task from starting at once. */

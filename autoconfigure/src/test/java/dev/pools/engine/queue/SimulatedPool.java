@@ -126,7 +126,7 @@ final class SimulatedPool implements SortedQueue.Traits<SimulatedPool.Task> {
         task.probe = expected > deadline && task.estimate.tryProbe(now, deadline, Math.max(1, threads / 4));
         return (task.probe || expected <= deadline)
                 && queue.forecast(task, task.probe ? deadline + expected : deadline, capacity, true, now)
-                        == SortedQueue.Forecast.IN_TIME;
+                        == Forecast.IN_TIME;
     }
 
     private long longestWait(Task task) {

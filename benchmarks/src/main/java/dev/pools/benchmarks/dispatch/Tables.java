@@ -74,14 +74,23 @@ final class Tables {
                                 "pools queue-timeout=1m run-timeout=1m",
                                 "pools propagate-context=true",
                                 "pools growth=threads-first",
- "pools deadline=1m", "pools fair=true",
+                                "pools deadline=1m",
+                                "pools fair=true",
                                 "pools adaptive=true core-size=8 max-size=64",
                                 "pools rejection-policy=block queue-capacity=1000",
                                 "jdk-linked"),
                         List.of(MEDIUM)));
-        tables.put("interfaces", new Table(List.of("pools", "jdk-array"), List.of(
- new Column("submit", "submitBatch", 4, 8), new Column("invokeAll", "invokeAllBatch", 4, 8), new Column("submit, cancel", "cancelBatch", 4, 8),
- new Column("two async stages", "stageBatch", 4, 8), new Column("64 ordered keys", "orderedBatch", 4, 8), new Column("named, 64 tenants", "viewBatch", 4, 8))));
+        tables.put(
+                "interfaces",
+                new Table(
+                        List.of("pools", "jdk-array"),
+                        List.of(
+                                new Column("submit", "submitBatch", 4, 8),
+                                new Column("invokeAll", "invokeAllBatch", 4, 8),
+                                new Column("submit, cancel", "cancelBatch", 4, 8),
+                                new Column("two async stages", "stageBatch", 4, 8),
+                                new Column("64 ordered keys", "orderedBatch", 4, 8),
+                                new Column("named, 64 tenants", "viewBatch", 4, 8))));
         tables.put(
                 "kinds",
                 new Table(
@@ -105,7 +114,9 @@ final class Tables {
         tables.put(
                 "timers",
                 new Table(
-                        Runtime.version().feature() >= 25 ? List.of("pools type=scheduled", "jdk-scheduled", "fork-join") : List.of("pools type=scheduled", "jdk-scheduled"),
+                        Runtime.version().feature() >= 25
+                                ? List.of("pools type=scheduled", "jdk-scheduled", "fork-join")
+                                : List.of("pools type=scheduled", "jdk-scheduled"),
                         List.of(new Column("schedule and cancel", "scheduleAndCancel", 1, 2))));
         if (Runtime.version().feature() >= 21) {
             tables.put(

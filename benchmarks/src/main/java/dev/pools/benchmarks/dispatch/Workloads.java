@@ -1,26 +1,25 @@
 package dev.pools.benchmarks.dispatch;
 
-import com.google.common.util.concurrent.MoreExecutors;
-import java.util.Collections;
-import java.util.concurrent.Callable;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.pools.Pool;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -42,7 +41,8 @@ public class Workloads {
     private static final int BATCH = 1_000;
     private static final int FAN = 16;
     private static final int KEYS = 64;
-    private static final List<String> TENANTS = IntStream.range(0, KEYS).mapToObj(i -> "tenant " + i).toList();
+    private static final List<String> TENANTS =
+            IntStream.range(0, KEYS).mapToObj(i -> "tenant " + i).toList();
     private static final int STORM_CAPACITY = 16;
 
     @Param("pools")
@@ -65,7 +65,9 @@ public class Workloads {
         boolean storm = params.getBenchmark().endsWith("storm");
         pool = Contender.start(contender, workers, storm ? STORM_CAPACITY : Contender.CAPACITY);
         executor = pool.executor();
-        sequential = Stream.generate(() -> MoreExecutors.newSequentialExecutor(executor)).limit(KEYS).toList();
+        sequential = Stream.generate(() -> MoreExecutors.newSequentialExecutor(executor))
+                .limit(KEYS)
+                .toList();
         tokensPerMicrosecond = Long.getLong(Compare.TOKENS_PROPERTY, 500);
         // Every worker is started, so that none is started during a measurement.
         CountDownLatch started = new CountDownLatch(contender.contains("single") ? 1 : workers);
@@ -140,7 +142,8 @@ public class Workloads {
         CountDownLatch done = new CountDownLatch(BATCH);
         Runnable task = done::countDown;
         for (int i = 0; i < BATCH; i++) {
-            (executor instanceof Pool named ? named.named("quote").forTenant(TENANTS.get(i % KEYS)) : executor).execute(task);
+            (executor instanceof Pool named ? named.named("quote").forTenant(TENANTS.get(i % KEYS)) : executor)
+                    .execute(task);
         }
         await(done);
     }
@@ -149,7 +152,8 @@ public class Workloads {
     @OperationsPerInvocation(BATCH)
     public void stageBatch() {
         CompletableFuture<?>[] chains = new CompletableFuture<?>[BATCH / 2];
-        Arrays.setAll(chains, i -> CompletableFuture.supplyAsync(() -> 1, executor).thenApplyAsync(one -> one + 1, executor));
+        Arrays.setAll(
+                chains, i -> CompletableFuture.supplyAsync(() -> 1, executor).thenApplyAsync(one -> one + 1, executor));
         Stream.of(chains).forEach(CompletableFuture::join);
     }
 
