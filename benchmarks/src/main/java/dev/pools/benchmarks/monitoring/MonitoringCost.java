@@ -109,6 +109,8 @@ public class MonitoringCost {
         for (String path : List.of(
                 "pools",
                 "pools/pool0",
+                "pools/pool0/tasks",
+                "pools/pool0/timeline",
                 "pools/pool0/threads",
                 "pools/pool0/history",
                 "pools/_/overview",
