@@ -177,7 +177,7 @@ final class Admission {
             started = workers.start(job, limit);
             return started;
         } catch (Throwable failure) {
-            failures.log("starting a thread", null, failure);
+            failures.log(Failures.Source.THREAD_START, null, failure);
             throw failure;
         } finally {
             if (!started) {

@@ -108,7 +108,7 @@ final class Outcomes {
         } catch (OutOfMemoryError e) {
             throw e;
         } catch (Throwable failure) {
-            failures.log("a future's callback", null, failure);
+            failures.log(Failures.Source.CALLBACK, null, failure);
         }
     }
 
@@ -182,7 +182,7 @@ final class Outcomes {
         void call() {
             failures.record(job.name.name(), job.options.tenant(), failure, logging);
             if (uncarried) {
-                failures.log("task", job.name.name(), failure);
+                failures.log(Failures.Source.TASK, job.name.name(), failure);
             }
         }
     }

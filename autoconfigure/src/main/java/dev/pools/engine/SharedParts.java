@@ -16,6 +16,7 @@ final class SharedParts {
     final JobFactory.Shared jobs;
 
     SharedParts(Framework framework) {
+        EagerClasses.initialize();
         HelperThreads threads = new HelperThreads();
         this.timer = new PoolTimer(threads);
         this.callbacks = new CallbackThreads(threads, timer);

@@ -12,9 +12,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a pool's counts together. Reading resets nothing, and only {@link #queued} takes a pass over the queue. */
 final class StatsReader {
+
+    private static final int LONG_QUEUE = 10_000;
+
+    private record Counted(QueuedTasks tasks, long validUntil) {}
+
+    private volatile @Nullable Counted lastCounted;
 
     private final PoolState state;
     private final WorkerSet set;
@@ -101,7 +108,20 @@ final class StatsReader {
         return List.copyOf(snapshots);
     }
 
+    /** The pass holds up the workers, so that of a long queue is not repeated until twenty times its length has gone by. */
     QueuedTasks queued() {
+        long start = System.nanoTime();
+        Counted last = lastCounted;
+        if (last != null && start - last.validUntil() < 0) {
+            return last.tasks();
+        }
+        QueuedTasks tasks = countQueued();
+        long took = System.nanoTime() - start;
+        lastCounted = backlog.size() > LONG_QUEUE ? new Counted(tasks, start + 20 * took) : null;
+        return tasks;
+    }
+
+    private QueuedTasks countQueued() {
         Map<String, Integer> byName = new HashMap<>();
         Map<String, Integer> byTenant = new HashMap<>();
         backlog.forEach(job -> {

@@ -3,6 +3,7 @@ package dev.pools.engine;
 import dev.pools.FailureLogging;
 import dev.pools.Outcome;
 import dev.pools.engine.queue.KeyedTasks;
+import dev.pools.engine.stats.Failures;
 import dev.pools.engine.task.Job;
 import dev.pools.engine.task.ScheduledTask;
 import dev.pools.engine.task.TaskFuture;
@@ -164,7 +165,7 @@ final class TaskRunner {
         if (!thrown) {
             return;
         }
-        outcomes.failures.log("task", job.name.name(), failure);
+        outcomes.failures.log(Failures.Source.TASK, job.name.name(), failure);
         Thread thread = Thread.currentThread();
         // A thread's own group would print every failure again, with no limit.
         Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
@@ -176,7 +177,7 @@ final class TaskRunner {
                 handler.uncaughtException(thread, failure);
             }
         } catch (Throwable handlerFailure) {
-            outcomes.failures.log("the uncaught exception handler", null, handlerFailure);
+            outcomes.failures.log(Failures.Source.EXCEPTION_HANDLER, null, handlerFailure);
         }
     }
 

@@ -167,7 +167,7 @@ final class Workers {
             return null;
         } catch (Throwable failure) {
             retry.ringBy(System.nanoTime() + RETRY_NANOS);
-            failures.log("starting a thread", null, failure);
+            failures.log(Failures.Source.THREAD_START, null, failure);
             return failure;
         }
     }
@@ -202,7 +202,7 @@ final class Workers {
             } catch (Throwable failure) {
                 // Only a lack of memory is expected here, and never while the worker has a job in hand.
                 worker.occupied = true;
-                failures.log("a worker", null, failure);
+                failures.log(Failures.Source.WORKER, null, failure);
                 Outcomes.awaitMemory();
                 worker.occupied = false;
             }

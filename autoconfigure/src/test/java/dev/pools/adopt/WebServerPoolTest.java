@@ -109,7 +109,7 @@ class WebServerPoolTest {
     void theServerOfAReactiveApplicationIsAdoptedBesideAManagementPort(String server, String hidden) {
         try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Service.class)
                 .web(WebApplicationType.REACTIVE)
-                .resourceLoader(new DefaultResourceLoader(new FilteredClassLoader(hidden)))
+                .resourceLoader(new DefaultResourceLoader(new FilteredClassLoader(hidden, "reactor.netty")))
                 .properties(
                         "server.address=127.0.0.1",
                         "server.port=0",

@@ -18,7 +18,7 @@ import org.springframework.asm.Type;
 
 /**
  * Loads a copy of the engine in which every step that allocates can be made to throw {@link OutOfMemoryError}: each
- * {@code new}, each lambda that captures, and each call of a JDK method that is known to allocate.
+ * {@code new}, each lambda that captures, each string literal (which is made at its first use), and each call of a JDK method that is known to allocate.
  */
 public final class AllocationFaults extends ClassLoader {
 
@@ -116,6 +116,12 @@ public final class AllocationFaults extends ClassLoader {
                     // Afterwards, because the stack map frames refer to the position of a NEW.
                     super.visitTypeInsn(opcode, operand);
                     stepIf(opcode == Opcodes.NEW || opcode == Opcodes.ANEWARRAY);
+                }
+
+                @Override
+                public void visitLdcInsn(Object constant) {
+                    super.visitLdcInsn(constant);
+                    stepIf(constant instanceof String);
                 }
 
                 @Override

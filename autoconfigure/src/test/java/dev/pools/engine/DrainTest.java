@@ -13,19 +13,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pools.Pool;
+import dev.pools.PoolView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.core.task.TaskRejectedException;
@@ -154,5 +159,54 @@ class DrainTest {
         rig.engines.drain(Duration.ofMillis(20));
 
         eventually().until(() -> first.isDone() && recovered.isDone());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"type=single", "core-size=1", "core-size=2 max-share=0.5"})
+    void theTasksBehindOneThatClosesTheApplicationStillRun(String kind) throws Exception {
+        StandardPool pool = rig.pool(kind);
+        PoolView sameKeyAndName = pool.named("work").ordered("key");
+        List<Integer> ran = new CopyOnWriteArrayList<>();
+        Future<List<Integer>> closing = sameKeyAndName.submit(() -> {
+            rig.hold();
+            rig.engines.drain(Duration.ofMinutes(5));
+            return List.copyOf(ran);
+        });
+        IntStream.range(0, 3).forEach(i -> sameKeyAndName.execute(() -> ran.add(i)));
+
+        rig.release();
+
+        assertThat(closing.get()).containsExactly(0, 1, 2);
+        assertOutcomes(pool, Map.of(SUCCEEDED, 4));
+    }
+
+    @Test
+    void aTaskThatCallsSystemExitIsNotWaitedFor() throws Exception {
+        assertThat(ChildJvm.run(DrainTest.class)).contains("the next task ran").doesNotContain("abandoned");
+    }
+
+    public static void main(String[] arguments) {
+        Rig rig = new Rig();
+        Pool pool = rig.any("type=single");
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> rig.engines.drain(Duration.ofSeconds(40))));
+        rig.occupy(pool, 1);
+        pool.execute(() -> System.exit(0));
+        pool.execute(() -> System.out.println("the next task ran"));
+        rig.release();
+    }
+
+    @Test
+    void workersThatRetireDoNotMakeABusyPoolLookIdle() throws Exception {
+        for (int round = 0; round < 50; round++) {
+            StandardPool pool = rig.pool("core-size=0 max-size=8 growth=threads-first keep-alive=0");
+            CompletableFuture<Integer> chain = CompletableFuture.completedFuture(0);
+            for (int hop = 0; hop < 30; hop++) {
+                chain = chain.thenApplyAsync(hops -> hops + 1, pool);
+            }
+
+            rig.engines.drain(Duration.ofMinutes(5));
+
+            assertThat(chain.get()).isEqualTo(30);
+        }
     }
 }

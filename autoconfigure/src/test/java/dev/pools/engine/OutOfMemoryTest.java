@@ -6,6 +6,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import dev.pools.Pool;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -60,6 +63,20 @@ class OutOfMemoryTest {
                     "With no memory for " + outage + " from pass " + pass + " of " + step + ": " + failure, failure);
         }
         return steps;
+    }
+
+    @Test
+    void noClassIsLeftToBeInitializedWhenThereMayBeNoMemory() {
+        JavaClasses engine = new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackages("dev.pools.engine");
+
+        assertThat(engine.stream()
+                        .filter(type -> type.getStaticInitializer().isPresent())
+                        .map(type -> type.getName().replace("dev.pools.engine.", "")))
+                // The first is tried out before it is used, and the second is this list.
+                .filteredOn(name -> !name.equals("task.StageOffsets$Unsafe") && !name.equals("EagerClasses"))
+                .containsExactlyInAnyOrderElementsOf(EagerClasses.NAMES);
     }
 
     @Test

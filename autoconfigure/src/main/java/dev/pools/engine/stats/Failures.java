@@ -28,6 +28,21 @@ public final class Failures {
     private static final long LOG_INTERVAL_NANOS = SECONDS.toNanos(10);
     private static final int LOGS_PER_INTERVAL = 5;
 
+    /** What failed. These are constants because the first use of a string literal needs memory, which may have run out. */
+    public enum Source {
+        TASK("task"),
+        EXCEPTION_HANDLER("the uncaught exception handler"),
+        CALLBACK("a future's callback"),
+        THREAD_START("starting a thread"),
+        WORKER("a worker");
+
+        private final String text;
+
+        Source(String text) {
+            this.text = text;
+        }
+    }
+
     private record Kind(String taskName, String type) {}
 
     /** The failures of one kind. It keeps nothing of the exception, which may hold on to a great deal. */
@@ -134,15 +149,15 @@ public final class Failures {
     /**
      * Logs a failure that no future carries: a few in every interval, and the number of the rest. It never throws.
      *
-     * @param taskName the task that failed, or null if {@code what} says it all
+     * @param taskName the task that failed, if it was a task
      */
-    public void log(String what, @Nullable String taskName, Throwable failure) {
+    public void log(Source source, @Nullable String taskName, Throwable failure) {
         try {
             long unlogged = unloggedBefore(System.nanoTime());
             if (unlogged >= 0) {
                 write(
                         true,
-                        what + (taskName == null ? "" : " " + taskName) + " failed"
+                        source.text + (taskName == null ? "" : " " + taskName) + " failed"
                                 + (unlogged > 0 ? " (" + unlogged + " earlier failures were not logged)" : ""),
                         failure);
             }

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.env.PropertiesPropertySourceLoader;
+import org.springframework.boot.env.PropertySourceLoader;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
@@ -95,7 +96,7 @@ class ReloaderTest {
     }
 
     /** Names its sources in a way of its own, as a later Boot might. */
-    static class RenamingLoader extends PropertiesPropertySourceLoader {
+    static class RenamingLoader implements PropertySourceLoader {
 
         @Override
         public String[] getFileExtensions() {
@@ -104,7 +105,7 @@ class ReloaderTest {
 
         @Override
         public List<PropertySource<?>> load(String name, Resource resource) throws IOException {
-            return super.load("my settings", resource);
+            return new PropertiesPropertySourceLoader().load("my settings", resource);
         }
     }
 
