@@ -329,7 +329,7 @@ final class Backlog implements TaskSource<Job> {
     @Nullable
     Job evictFor(Job newcomer) {
         EffectiveSettings settings = state.settings;
-        if (sorting && (settings.deadlineOf(newcomer) != EffectiveSettings.NEVER || isGrouped(settings))) {
+        if (sorting && (settings.deadlineOf(newcomer) != EffectiveSettings.NEVER || settings.isGrouped())) {
             Job victim = sorted.leastImportantBeside(newcomer);
             return victim != null && victim.canDrop() && remove(victim) ? victim : null;
         }
@@ -357,10 +357,6 @@ final class Backlog implements TaskSource<Job> {
     Job evictInLineOf(Job newcomer) {
         Job victim = keyed.firstInLine(requireNonNull(newcomer.options.key()));
         return victim != null && victim.canDrop() && remove(victim) ? victim : null;
-    }
-
-    private static boolean isGrouped(EffectiveSettings settings) {
-        return settings.all().get(FAIR) || settings.all().get(MAX_SHARE) < 1;
     }
 
     /** Moves the jobs that a picker takes to a list, leaving out those that are not yet due. */

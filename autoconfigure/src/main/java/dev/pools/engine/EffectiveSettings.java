@@ -85,14 +85,22 @@ record EffectiveSettings(
                 nanosOrNever(settings.get(DEADLINE)),
                 settings.get(QUEUE_TYPE) == QueueType.PRIORITY
                         || !settings.get(DEADLINE).isZero()
-                        || settings.get(FAIR)
-                        || settings.get(MAX_SHARE) < 1,
+                        || isGrouped(settings),
                 settings.get(LOG_FAILURES),
                 settings.find(TENANT_KEY).orElse(null));
     }
 
     private static long nanosOrNever(Duration time) {
         return time.isZero() ? NEVER : NANOSECONDS.convert(time);
+    }
+
+    private static boolean isGrouped(PoolSettings settings) {
+        return settings.get(FAIR) || settings.get(MAX_SHARE) < 1;
+    }
+
+    /** Returns whether tenants, or names, each have a share of the pool. */
+    boolean isGrouped() {
+        return isGrouped(all);
     }
 
     boolean isVirtual() {

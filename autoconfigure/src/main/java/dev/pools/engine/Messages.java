@@ -92,7 +92,7 @@ final class Messages {
                     + settings.key(settings.capacity() == 0 ? MAX_SIZE : QUEUE_CAPACITY);
         }
         boolean capped = settings.all().get(MAX_SHARE) < 1;
-        if ((settings.all().get(FAIR) || capped) && othersHaveRoom(settings)) {
+        if (settings.isGrouped() && othersHaveRoom(settings)) {
             return "has no room for " + task + ", because "
                     + (job.options.tenant() == null ? "that name" : "its tenant") + " has its share under "
                     + settings.key(capped ? MAX_SHARE : FAIR);

@@ -116,13 +116,8 @@ final class PoolParts {
 
     private void regroup(Worker worker) {
         Worker.Running task = worker.running();
-        int held = task == null ? Worker.BETWEEN_TASKS : worker.hold(task);
-        if (task != null && held != Worker.BETWEEN_TASKS) {
-            try {
-                backlog.regroup(task.job());
-            } finally {
-                worker.letGo(held);
-            }
+        if (task != null) {
+            worker.whileHeld(task, backlog::regroup);
         }
     }
 }

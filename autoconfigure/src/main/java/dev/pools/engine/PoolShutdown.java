@@ -143,14 +143,7 @@ final class PoolShutdown {
         Worker.Running task = worker.pool == state ? worker.running() : null;
         if (task != null) {
             set.detach(worker);
-            int held = worker.hold(task);
-            if (held != Worker.BETWEEN_TASKS) {
-                try {
-                    removals.giveUp(task.job());
-                } finally {
-                    worker.letGo(held);
-                }
-            }
+            worker.whileHeld(task, removals::giveUp);
             workers.serveBacklog();
         }
     }

@@ -7,6 +7,7 @@ import dev.pools.engine.task.Job;
 import dev.pools.engine.waiting.Spin;
 import dev.pools.engine.waiting.Waiter;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -152,7 +153,19 @@ final class Worker extends Waiter<Job> {
         PHASE.set(this, phase - HELD + state);
     }
 
-    /** Interrupts this task, and no later one. */
+    /** Acts on a task's job while the worker cannot end that task. Does nothing if it has ended already. */
+    void whileHeld(Running task, Consumer<Job> action) {
+        int state = hold(task);
+        if (state != BETWEEN_TASKS) {
+            try {
+                action.accept(task.job());
+            } finally {
+                letGo(state);
+            }
+        }
+    }
+
+    /** Interrupts this task, and no later one. It does without {@link #whileHeld}, whose action would need memory. */
     void interrupt(Running task) {
         int state = hold(task);
         if (state != BETWEEN_TASKS) {
