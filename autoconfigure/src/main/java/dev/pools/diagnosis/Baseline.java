@@ -10,9 +10,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is usual for a pool: how long each name runs, and which share of the workers' time each name and tenant takes.
  *
- * <p>It learns from stretches in which the pool kept up, and forgets over about ten minutes of those. Keeping up is not
- * enough, since more threads can ease an incident without ending it. So a run time well above the usual one is not
- * learnt until it has lasted half an hour, and after an overload the shares wait until the load is back to its level.
+ * <p>It learns from stretches in which the pool kept up, and forgets over about ten minutes of those. Trouble starts
+ * some seconds before a pool counts as behind. So a stretch does not end while the backlog has grown, and is learnt only
+ * once the next one has ended too.
+ *
+ * <p>Keeping up is not enough, since more threads can ease an incident without ending it. So a run time well above the
+ * usual one is not learnt until it has lasted half an hour, and after an overload the shares wait until the load is back
+ * to its level.
  */
 final class Baseline {
 
@@ -20,29 +24,23 @@ final class Baseline {
     private static final double NEW_NORMAL_SECONDS = 1800;
     private static final int FEWEST_TASKS = 5;
 
+    /** Lets a stretch end in time where the backlog has risen to a new level, and stays there. */
+    private static final double HARMLESS_GROWTH_PER_TASK = 0.01;
+
     /** Sums in which the past weighs less and less. */
     private static final class Usual {
         float tasks;
         float runSeconds;
         float busySeconds;
         float slowFor;
-        float lastTasks;
-        float lastRunSeconds;
-
-        /** Trouble starts some seconds before a pool falls behind, so the last calm stretch may hold some of it. */
-        void forgetLastStretch() {
-            if (tasks - lastTasks >= Trend.ENOUGH_TASKS) {
-                tasks -= lastTasks;
-                runSeconds -= lastRunSeconds;
-            }
-            lastTasks = lastRunSeconds = 0;
-        }
     }
 
     private final double stretchSeconds;
     private final Map<String, Usual> names = new HashMap<>();
     private final Map<String, Float> tenantSeconds = new HashMap<>();
+    private @Nullable Work previousStretchStart;
     private @Nullable Work stretchStart;
+    private double calmBacklog;
     private double calmSince;
     private double calmSeconds;
     private double busySeconds;
@@ -54,19 +52,22 @@ final class Baseline {
     }
 
     /** @param totals the latest that were kept, which may be a few ticks old */
-    void advance(Trend trend, Work totals) {
+    void advance(Trend trend, int backlog, Work totals) {
+        calmBacklog += HARMLESS_GROWTH_PER_TASK * trend.step().finished();
         if (trend.isOverloaded()) {
-            if (stretchStart != null) {
-                names.values().forEach(Usual::forgetLastStretch);
-            }
-            stretchStart = null;
+            previousStretchStart = stretchStart = null;
             calmSince = trend.now();
             sharesPausedFor = trend.overloadJustBegan() ? sharesPausedFor : MEMORY_SECONDS;
         } else if (stretchStart == null) {
             stretchStart = totals.seconds() >= calmSince ? totals : null;
-        } else if (totals.seconds() - stretchStart.seconds() >= stretchSeconds) {
-            learn(totals.since(stretchStart));
+            calmBacklog = backlog;
+        } else if (totals.seconds() - stretchStart.seconds() >= stretchSeconds && backlog <= calmBacklog) {
+            if (previousStretchStart != null) {
+                learn(stretchStart.since(previousStretchStart));
+            }
+            previousStretchStart = stretchStart;
             stretchStart = totals;
+            calmBacklog = backlog;
         }
     }
 
@@ -109,10 +110,8 @@ final class Baseline {
             return false;
         }
         usual.slowFor = 0;
-        usual.lastTasks = (float) group.finished();
-        usual.lastRunSeconds = (float) group.runSeconds();
-        usual.tasks = usual.tasks * kept + usual.lastTasks;
-        usual.runSeconds = usual.runSeconds * kept + usual.lastRunSeconds;
+        usual.tasks = usual.tasks * kept + (float) group.finished();
+        usual.runSeconds = usual.runSeconds * kept + (float) group.runSeconds();
         return true;
     }
 

@@ -56,6 +56,10 @@ final class Diagnosis {
         return advice;
     }
 
+    synchronized boolean knowsWhatIsUsual() {
+        return observations.baseline().isKnown();
+    }
+
     synchronized void evaluate(PoolSnapshot latest, List<PoolSnapshot> all) {
         observations.advance(latest, all);
         Evidence evidence = new Evidence(latest, observations, stacks);

@@ -60,6 +60,12 @@ public final class Findings implements TickListener {
         return diagnosis == null ? SizeAdvisor.BEFORE_ANY_TASK : diagnosis.sizeAdvice(pool);
     }
 
+    /** Returns whether a pool has kept up for long enough for a change in its work to show. */
+    boolean knowsWhatIsUsual(String pool) {
+        Diagnosis diagnosis = diagnoses.get(pool);
+        return diagnosis != null && diagnosis.knowsWhatIsUsual();
+    }
+
     /** Returns whether enough is known of a pool to raise this kind of finding. */
     public static boolean canRaise(Kind kind, PoolSnapshot pool) {
         if (pool.stats().tasks() != null) {

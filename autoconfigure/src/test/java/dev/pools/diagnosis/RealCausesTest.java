@@ -69,8 +69,8 @@ class RealCausesTest {
                     call("slow", "Reports.render", 20, () -> sleep(slowMillis));
                     call("late", "Reports.render", 20, () -> sleep(slowMillis));
                     call("full", "Stock.reserve", 40, this::withAPermit);
-                    await().atMost(PATIENCE)
-                            .until(() -> registry.pool("slow").stats().completedTaskCount() > 60 * 7);
+                    Findings findings = context.getBean(Findings.class);
+                    await().atMost(PATIENCE).until(() -> pools.stream().allMatch(findings::knowsWhatIsUsual));
 
                     call("small", "Orders.place", 300, () -> sleep(50));
                     call("shedding", "Orders.place", 300, () -> sleep(50));

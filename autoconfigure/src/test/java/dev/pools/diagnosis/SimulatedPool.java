@@ -99,8 +99,8 @@ final class SimulatedPool implements WorkerReadings {
 
     final List<Source> sources = new ArrayList<>();
     final List<PoolEvent> events = new ArrayList<>();
-    final History history = new History(Clock.systemUTC(), Duration.ofSeconds(10));
-    final Findings findings = new Findings(ScriptedPool.thresholds(Map.of()), history, this, events::add);
+    final History history;
+    final Findings findings;
     PoolSettings settings;
     Limit limit = Limit.NONE;
     int capacity;
@@ -123,6 +123,13 @@ final class SimulatedPool implements WorkerReadings {
     private double taskSeconds;
 
     SimulatedPool(long seed, int coreSize, int maxSize, int queueCapacity) {
+        this(seed, coreSize, maxSize, queueCapacity, Map.of());
+    }
+
+    SimulatedPool(long seed, int coreSize, int maxSize, int queueCapacity, Map<String, String> thresholds) {
+        history = new History(
+                Clock.systemUTC(), ScriptedPool.thresholds(thresholds).window());
+        findings = new Findings(ScriptedPool.thresholds(thresholds), history, this, events::add);
         random = new SplittableRandom(seed);
         settings = PoolSettings.of(Setting.TYPE, PoolType.STANDARD)
                 .with(Setting.CORE_SIZE, coreSize)

@@ -14,7 +14,9 @@ class HogIT {
 
     @Test
     void theFindingNamesTheShopThatFloodsAndItsCureFreesTheOthers() throws IOException {
-        try (SampleProcess sample = SampleProcess.start("--sample.load=hog", "--management.pools.findings.window=4s")) {
+        // A pool that may grow ends the overload by itself once its queue is full, which a slow test would miss.
+        try (SampleProcess sample = SampleProcess.start(
+                "--sample.load=hog", "--pools.orders.max-size=4", "--management.pools.findings.window=4s")) {
             JsonNode finding = await().atMost(PATIENCE)
                     .until(
                             () -> sample.get(ORDERS).at("/findings/0"),
