@@ -11,7 +11,7 @@
   <name>Pools</name>
   <description>Named, bounded, measured thread pools for Spring Boot that resize live.</description>
 
-  <!-- Maven Central also needs url, scm and developers here: see docs/releasing.md. -->
+  <!-- Maven Central also needs url, scm and developers here: see docs/development.md. -->
   <licenses>
     <license>
       <name>Apache-2.0</name>

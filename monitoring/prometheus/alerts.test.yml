@@ -20,7 +20,7 @@ tests:
           - exp_labels: {job: shop, instance: "a:80", name: orders, kind: stalled, severity: critical}
             exp_annotations:
               summary: Pool orders of shop on a:80 has tasks waiting and finishes none.
-              runbook: docs/runbooks.md#poolstalled
+              runbook: docs/alerts.md#poolstalled
       - {alertname: PoolStalled, eval_time: 5m}
 
   - name: PoolLosingTasks
@@ -44,7 +44,7 @@ tests:
           - exp_labels: {job: shop, instance: "a:80", name: orders, severity: critical}
             exp_annotations:
               summary: Pool orders of shop on a:80 lost about 50 tasks in 5 minutes.
-              runbook: docs/runbooks.md#poollosingtasks
+              runbook: docs/alerts.md#poollosingtasks
       - {alertname: PoolLosingTasks, eval_time: 22m}
 
   - name: PoolLosingTasks before the first scrape
@@ -84,15 +84,15 @@ tests:
           - exp_labels: {job: shop, instance: "new:80", name: orders, severity: critical}
             exp_annotations:
               summary: Pool orders of shop on new:80 lost about 40 tasks in 5 minutes.
-              runbook: docs/runbooks.md#poollosingtasks
+              runbook: docs/alerts.md#poollosingtasks
           - exp_labels: {job: shop, instance: "restarted:80", name: orders, severity: critical}
             exp_annotations:
               summary: Pool orders of shop on restarted:80 lost about 7 tasks in 5 minutes.
-              runbook: docs/runbooks.md#poollosingtasks
+              runbook: docs/alerts.md#poollosingtasks
           - exp_labels: {job: shop, instance: "reloaded:80", name: orders, severity: critical}
             exp_annotations:
               summary: Pool orders of shop on reloaded:80 lost about 9 tasks in 5 minutes.
-              runbook: docs/runbooks.md#poollosingtasks
+              runbook: docs/alerts.md#poollosingtasks
       - {alertname: PoolLosingTasks, eval_time: 27m}
 
   - name: PoolTaskStuck
@@ -112,7 +112,7 @@ tests:
           - exp_labels: {job: shop, instance: "a:80", name: orders, kind: stuck-task, severity: warning}
             exp_annotations:
               summary: Pool orders of shop on a:80 has a task that has run past stuck-after.
-              runbook: docs/runbooks.md#pooltaskstuck
+              runbook: docs/alerts.md#pooltaskstuck
       - {alertname: PoolTaskStuck, eval_time: 5m}
 
   - name: PoolTasksFailing
@@ -132,7 +132,7 @@ tests:
           - exp_labels: {job: shop, instance: "a:80", name: orders, kind: failing, severity: warning}
             exp_annotations:
               summary: Pool orders of shop on a:80 has many tasks that fail.
-              runbook: docs/runbooks.md#pooltasksfailing
+              runbook: docs/alerts.md#pooltasksfailing
       - {alertname: PoolTasksFailing, eval_time: 9m}
 
   - name: PoolSaturated
@@ -152,7 +152,7 @@ tests:
           - exp_labels: {job: shop, instance: "a:80", name: orders, kind: saturated, severity: warning}
             exp_annotations:
               summary: Pool orders of shop on a:80 does not keep up.
-              runbook: docs/runbooks.md#poolsaturated
+              runbook: docs/alerts.md#poolsaturated
       - {alertname: PoolSaturated, eval_time: 9m}
 
   - name: PoolMaxSizeUnused
@@ -172,7 +172,7 @@ tests:
           - exp_labels: {job: shop, instance: "a:80", name: orders, kind: unused-max-size, severity: info}
             exp_annotations:
               summary: Pool orders of shop on a:80 has tasks waiting, yet starts no more threads.
-              runbook: docs/runbooks.md#poolmaxsizeunused
+              runbook: docs/alerts.md#poolmaxsizeunused
       - {alertname: PoolMaxSizeUnused, eval_time: 19m}
 
   - name: PoolReloadFailing
@@ -190,7 +190,7 @@ tests:
           - exp_labels: {job: shop, instance: "a:80", severity: warning}
             exp_annotations:
               summary: shop on a:80 refused its latest pool configuration.
-              runbook: docs/runbooks.md#poolreloadfailing
+              runbook: docs/alerts.md#poolreloadfailing
       - {alertname: PoolReloadFailing, eval_time: 9m}
 
   - name: PoolOverrideForgotten
@@ -208,4 +208,4 @@ tests:
           - exp_labels: {job: shop, instance: "a:80", name: orders, severity: info}
             exp_annotations:
               summary: Pool orders of shop on a:80 has run for a day on settings that a restart would undo.
-              runbook: docs/runbooks.md#pooloverrideforgotten
+              runbook: docs/alerts.md#pooloverrideforgotten

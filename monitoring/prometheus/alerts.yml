@@ -10,7 +10,7 @@ groups:
           severity: critical
         annotations:
           summary: 'Pool {{ $labels.name }} of {{ $labels.job }} on {{ $labels.instance }} has tasks waiting and finishes none.'
-          runbook: docs/runbooks.md#poolstalled
+          runbook: docs/alerts.md#poolstalled
 
       - alert: PoolLosingTasks
         # From the counters, which miss no burst between two scrapes. increase() cannot see what a counter held at its
@@ -30,7 +30,7 @@ groups:
           severity: critical
         annotations:
           summary: 'Pool {{ $labels.name }} of {{ $labels.job }} on {{ $labels.instance }} lost about {{ $value | printf "%.0f" }} tasks in 5 minutes.'
-          runbook: docs/runbooks.md#poollosingtasks
+          runbook: docs/alerts.md#poollosingtasks
 
       - alert: PoolTaskStuck
         expr: pools_findings{kind="stuck-task"} == 1
@@ -39,7 +39,7 @@ groups:
           severity: warning
         annotations:
           summary: 'Pool {{ $labels.name }} of {{ $labels.job }} on {{ $labels.instance }} has a task that has run past stuck-after.'
-          runbook: docs/runbooks.md#pooltaskstuck
+          runbook: docs/alerts.md#pooltaskstuck
 
       - alert: PoolTasksFailing
         expr: pools_findings{kind="failing"} == 1
@@ -48,7 +48,7 @@ groups:
           severity: warning
         annotations:
           summary: 'Pool {{ $labels.name }} of {{ $labels.job }} on {{ $labels.instance }} has many tasks that fail.'
-          runbook: docs/runbooks.md#pooltasksfailing
+          runbook: docs/alerts.md#pooltasksfailing
 
       - alert: PoolSaturated
         expr: pools_findings{kind="saturated"} == 1
@@ -57,7 +57,7 @@ groups:
           severity: warning
         annotations:
           summary: 'Pool {{ $labels.name }} of {{ $labels.job }} on {{ $labels.instance }} does not keep up.'
-          runbook: docs/runbooks.md#poolsaturated
+          runbook: docs/alerts.md#poolsaturated
 
       - alert: PoolMaxSizeUnused
         expr: pools_findings{kind="unused-max-size"} == 1
@@ -66,7 +66,7 @@ groups:
           severity: info
         annotations:
           summary: 'Pool {{ $labels.name }} of {{ $labels.job }} on {{ $labels.instance }} has tasks waiting, yet starts no more threads.'
-          runbook: docs/runbooks.md#poolmaxsizeunused
+          runbook: docs/alerts.md#poolmaxsizeunused
 
       - alert: PoolReloadFailing
         expr: pools_reload_failing == 1
@@ -75,7 +75,7 @@ groups:
           severity: warning
         annotations:
           summary: '{{ $labels.job }} on {{ $labels.instance }} refused its latest pool configuration.'
-          runbook: docs/runbooks.md#poolreloadfailing
+          runbook: docs/alerts.md#poolreloadfailing
 
       - alert: PoolOverrideForgotten
         expr: pools_overrides > 0
@@ -84,4 +84,4 @@ groups:
           severity: info
         annotations:
           summary: 'Pool {{ $labels.name }} of {{ $labels.job }} on {{ $labels.instance }} has run for a day on settings that a restart would undo.'
-          runbook: docs/runbooks.md#pooloverrideforgotten
+          runbook: docs/alerts.md#pooloverrideforgotten

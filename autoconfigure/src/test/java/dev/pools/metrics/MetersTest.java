@@ -410,7 +410,7 @@ class MetersTest {
 
     @Test
     void theManualListsExactlyTheMetersThatExist() throws Exception {
-        List<List<String>> rows = Files.readAllLines(Path.of("../docs/meters.md")).stream()
+        List<List<String>> rows = Files.readAllLines(Path.of("../docs/monitoring.md")).stream()
                 .filter(line -> line.matches("\\|[^|]*\\| `(pools|executor)_.*"))
                 .map(line -> List.of(line.replace("`", "").split(" *\\| *", -1)))
                 .toList();

@@ -47,7 +47,7 @@ class WorkMetersTest {
                         "pools_work_failed_total" + tags + "7.0",
                         "pools_work_lost_total" + tags + "4.0");
         assertThat(registry.scrape()).doesNotContain("acme");
-        assertThat(Files.readString(Path.of("../docs/meters.md")))
+        assertThat(Files.readString(Path.of("../docs/monitoring.md")))
                 .contains(workLines().stream()
                         .map(line -> "`" + line.substring(0, line.indexOf('{')) + "`")
                         .toList());

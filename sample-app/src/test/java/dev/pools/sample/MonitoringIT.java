@@ -147,7 +147,7 @@ class MonitoringIT {
 
     @Test
     void everyRuleReadsSeriesThatExistAndHasARunbookAndATest() throws Exception {
-        String runbooks = Files.readString(Path.of("../docs/runbooks.md"));
+        String runbooks = Files.readString(Path.of("../docs/alerts.md"));
         Path tests = PrometheusProcess.CONFIGURATION.resolve("alerts.test.yml");
         JsonNode rules = prometheus.get("rules").at("/groups/0/rules");
 
@@ -157,7 +157,7 @@ class MonitoringIT {
             String unconditional = rule.path("query").asString().replaceFirst(" (==|>) \\d+$", "");
             eventually(
                     () -> assertThat(prometheus.query(unconditional)).as(name).isNotEmpty());
-            assertThat(runbooks).contains("## " + name + "\n");
+            assertThat(runbooks).contains("### " + name + "\n");
             assertThat(rule.at("/annotations/runbook").asString()).endsWith("#" + name.toLowerCase(Locale.ROOT));
             assertThat(tests).content().contains("- name: " + name + "\n");
         }

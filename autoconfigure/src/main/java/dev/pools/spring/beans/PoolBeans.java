@@ -124,7 +124,8 @@ public final class PoolBeans implements BeanDefinitionRegistryPostProcessor {
             if (beans.isAlias(name) || beans.containsLocalBean(name)) {
                 problems.add(
                         pool.own().first(),
-                        "The application already has a bean named '" + name + "': rename the pool or the bean.");
+                        "The application already has a bean named '" + name
+                                + "': delete the bean if the pool replaces it, or else rename one of them.");
             }
         }
     }
