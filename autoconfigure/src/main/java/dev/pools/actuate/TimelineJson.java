@@ -24,12 +24,12 @@ final class TimelineJson {
         if (series == null) {
             return new Json().put("samples", List.of()).put("incidents", List.of());
         }
+        // Read first, so that a tick in between cannot show an incident with losses that the rest does not have.
+        List<Incident> incidents = series.incidents();
         return new Json()
                 .put("totals", counts(series.latest()))
                 .put("samples", series.steps().stream().map(this::sample).toList())
-                .put(
-                        "incidents",
-                        series.incidents().stream().map(this::incident).toList());
+                .put("incidents", incidents.stream().map(this::incident).toList());
     }
 
     /** Returns enough of an incident to mark it in a list of pools. */

@@ -1,9 +1,10 @@
 package dev.pools.diagnosis;
 
 import static dev.pools.diagnosis.Figures.seconds;
+import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import dev.pools.PoolSnapshot;
 import dev.pools.history.Work;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * What is usual for a pool: how long each name runs, and which share of the workers' time each name and tenant takes.
  *
  * <p>It learns from stretches in which the pool kept up, and forgets over about ten minutes of those. Trouble starts
- * some seconds before a pool counts as behind. So a stretch does not end while the backlog has grown, and is learnt only
- * once the next one has ended too.
+ * some seconds before a pool counts as behind. So a stretch is calm only if the backlog did not grow, and is learnt only
+ * once the next one has been calm too.
  *
  * <p>Keeping up is not enough, since more threads can ease an incident without ending it. So a run time well above the
  * usual one is not learnt until it has lasted half an hour, and after an overload the shares wait until the load is back
@@ -24,7 +25,7 @@ final class Baseline {
     private static final double NEW_NORMAL_SECONDS = 1800;
     private static final int FEWEST_TASKS = 5;
 
-    /** Lets a stretch end in time where the backlog has risen to a new level, and stays there. */
+    /** A backlog that has risen to a new level, and stays there, becomes calm in time. */
     private static final double HARMLESS_GROWTH_PER_TASK = 0.01;
 
     /** Sums in which the past weighs less and less. */
@@ -36,8 +37,9 @@ final class Baseline {
     }
 
     private final double stretchSeconds;
-    private final Map<String, Usual> names = new HashMap<>();
-    private final Map<String, Float> tenantSeconds = new HashMap<>();
+    // Immutable maps, which take well under half the memory of a HashMap.
+    private Map<String, Usual> names = Map.of();
+    private Map<String, Float> tenantSeconds = Map.of();
     private @Nullable Work previousStretchStart;
     private @Nullable Work stretchStart;
     private double calmBacklog;
@@ -52,7 +54,8 @@ final class Baseline {
     }
 
     /** @param totals the latest that were kept, which may be a few ticks old */
-    void advance(Trend trend, int backlog, Work totals) {
+    void advance(PoolSnapshot pool, Trend trend, Work totals) {
+        int backlog = Trend.backlog(pool);
         calmBacklog += HARMLESS_GROWTH_PER_TASK * trend.step().finished();
         if (trend.isOverloaded()) {
             previousStretchStart = stretchStart = null;
@@ -61,13 +64,15 @@ final class Baseline {
         } else if (stretchStart == null) {
             stretchStart = totals.seconds() >= calmSince ? totals : null;
             calmBacklog = backlog;
-        } else if (totals.seconds() - stretchStart.seconds() >= stretchSeconds && backlog <= calmBacklog) {
-            if (previousStretchStart != null) {
+        } else if (totals.seconds() - stretchStart.seconds() >= stretchSeconds) {
+            // Even a healthy pool often has a task or so waiting for each thread.
+            boolean calm = backlog <= Math.max(calmBacklog, pool.stats().poolSize());
+            if (calm && previousStretchStart != null) {
                 learn(stretchStart.since(previousStretchStart));
             }
-            previousStretchStart = stretchStart;
+            previousStretchStart = calm ? stretchStart : null;
             stretchStart = totals;
-            calmBacklog = backlog;
+            calmBacklog = calm ? backlog : calmBacklog;
         }
     }
 
@@ -77,10 +82,11 @@ final class Baseline {
             return;
         }
         float kept = (float) Math.exp(-stretch.seconds() / MEMORY_SECONDS);
+        names = stretch.byName().keySet().stream()
+                .collect(toUnmodifiableMap(name -> name, name -> names.getOrDefault(name, new Usual())));
         boolean usualPace = true;
-        for (Map.Entry<String, Work.Group> name : stretch.byName().entrySet()) {
-            Usual usual = names.computeIfAbsent(name.getKey(), key -> new Usual());
-            usualPace &= learnRunTime(usual, name.getValue(), kept, stretch.seconds());
+        for (Map.Entry<String, Usual> name : names.entrySet()) {
+            usualPace &= learnRunTime(name.getValue(), stretch.named(name.getKey()), kept, stretch.seconds());
         }
         boolean usualLoad = busy * calmSeconds <= 1.5 * busySeconds * stretch.seconds();
         sharesPausedFor = usualLoad ? 0 : sharesPausedFor - stretch.seconds();
@@ -116,12 +122,13 @@ final class Baseline {
     }
 
     private void learnShares(Work stretch, float kept) {
-        names.forEach((name, usual) -> usual.busySeconds = usual.busySeconds * kept
-                + (float) stretch.byName().getOrDefault(name, Work.Group.NONE).busySeconds());
-        tenantSeconds.keySet().retainAll(stretch.byTenant().keySet());
-        tenantSeconds.replaceAll((tenant, seconds) -> seconds * kept);
-        stretch.byTenant()
-                .forEach((tenant, group) -> tenantSeconds.merge(tenant, (float) group.busySeconds(), Float::sum));
+        names.forEach((name, usual) -> usual.busySeconds =
+                usual.busySeconds * kept + (float) stretch.named(name).busySeconds());
+        tenantSeconds = stretch.byTenant().entrySet().stream()
+                .collect(toUnmodifiableMap(
+                        Map.Entry::getKey,
+                        tenant -> tenantSeconds.getOrDefault(tenant.getKey(), 0f) * kept
+                                + (float) tenant.getValue().busySeconds()));
     }
 
     /** Returns how many tasks it has learnt from, the older ones counting for less. */

@@ -104,7 +104,7 @@ final class Evidence {
     }
 
     Work.Group named(String name) {
-        return work().byName().getOrDefault(name, Work.Group.NONE);
+        return work().named(name);
     }
 
     double shareOf(Work.Group group) {

@@ -33,12 +33,13 @@ final class Incidents {
                         .commonest(finding.taskName())
                         .map(Waits.Place::stack)
                         .orElse(List.of());
-        current = with(current == null ? begin(finding, evidence.trend.troubleStart()) : current, finding, stack);
+        current = with(current == null ? begin(finding, evidence.trend) : current, finding, stack);
         lastSeen = series.latest().seconds();
         series.record(current);
     }
 
-    private Incident begin(Finding finding, double began) {
+    private Incident begin(Finding finding, Trend trend) {
+        double began = finding.kind() == Kind.FAILING ? trend.failuresStart() : trend.troubleStart();
         double start = Math.max(began, lastSeen);
         atStart = series.totalsAt(start);
         Instant time = series.instantAt(start);

@@ -28,7 +28,7 @@ record Observations(
 
     void advance(PoolSnapshot pool, List<PoolSnapshot> all) {
         trend.advance(pool);
-        baseline.advance(trend, Trend.backlog(pool), series.latestWork());
+        baseline.advance(pool, trend, series.latestWork());
         resize.advance(pool, trend);
         deadlocks.advance(pool, trend, all);
     }

@@ -45,7 +45,7 @@ final class SlowDownstreamRules {
         }
         Work recent = evidence.series.recentWork(evidence.tasks());
         return Evidence.top(recent.byName(), Work.Group::lost).flatMap(name -> {
-            Work.Group group = recent.byName().getOrDefault(name, Work.Group.NONE);
+            Work.Group group = recent.named(name);
             double runTime = group.finished() == 0 ? group.busySeconds() : group.meanRunSeconds();
             if (runTime < deadline) {
                 return Optional.empty();

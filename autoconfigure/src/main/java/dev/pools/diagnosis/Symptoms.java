@@ -178,7 +178,7 @@ final class Symptoms {
         String name = Evidence.top(
                         work.byName(), group -> failsOften(group.failed(), group.finished()) ? group.failed() : 0)
                 .orElse(null);
-        Work.Group group = name == null ? Work.Group.NONE : work.byName().getOrDefault(name, Work.Group.NONE);
+        Work.Group group = name == null ? Work.Group.NONE : work.named(name);
         long ran = recent.succeeded() + recent.failed();
         String message;
         if (failsOften(recent.failed(), ran) && 2 * group.failed() <= recent.failed()) {

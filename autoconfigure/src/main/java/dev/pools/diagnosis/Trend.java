@@ -39,7 +39,8 @@ final class Trend {
     private double onset;
     private double rateBeforeOnset;
     private double sizingStart;
-    private double lastFailure;
+    private double failingSince;
+    private double lastFailure = Double.NEGATIVE_INFINITY;
     private long failedAtLastSuccess;
 
     Trend(Series series, PoolSnapshot pool, Thresholds thresholds) {
@@ -76,9 +77,10 @@ final class Trend {
         if (isOverloaded()) {
             if (now - lastOverloaded > Math.max(ENOUGH_SECONDS, window / 2)) {
                 onset = now;
-                rateBeforeOnset = series.totalsAt(now - window)
-                        .since(series.totalsAt(now - window - BEFORE_ONSET_SECONDS))
-                        .finishedPerSecond();
+                // The sizing load leaves out a quiet spell before the first task, which would thin out this rate too.
+                Counts before = series.totalsAt(now - window)
+                        .since(series.totalsAt(Math.max(sizingStart, now - window - BEFORE_ONSET_SECONDS)));
+                rateBeforeOnset = isEnoughToSizeBy(before) ? before.finishedPerSecond() : 0;
             }
             lastOverloaded = now;
         }
@@ -86,6 +88,7 @@ final class Trend {
             failedAtLastSuccess = previous.failed();
         }
         if (step.failed() > 0) {
+            failingSince = now - lastFailure > window ? now - step.seconds() : failingSince;
             lastFailure = now;
         }
         moveSizingStart(pool);
@@ -186,6 +189,11 @@ final class Trend {
     double troubleStart() {
         double overloadStart = sinceOverloaded() <= window ? onset : now();
         return Math.min(overloadStart, waiting ? blockedSince : now()) - step.seconds();
+    }
+
+    /** Returns where the failures start within the window. */
+    double failuresStart() {
+        return Math.max(now() - window, failingSince);
     }
 
     /** Returns how many tasks finished in a second, shortly before the latest overload; zero if that is not known. */

@@ -28,7 +28,7 @@ public final class Series {
     private static final int KEPT_INCIDENTS = 10;
 
     /** The more names and tenants a pool has, the fewer ticks of their totals are kept. */
-    private static final int KEPT_GROUP_TOTALS = 300;
+    private static final int KEPT_GROUP_TOTALS = 200;
 
     /**
      * The stretch of time between two samples.
@@ -38,7 +38,19 @@ public final class Series {
      */
     public record Step(Instant end, Counts counts, Levels levels) {}
 
-    private record Sample(Counts totals, Levels levels) {
+    /** Holds the parts of its {@link Levels}, which saves an object for each of some 200 samples. */
+    private record Sample(
+            Counts totals, int busy, int threads, int max, int queued, float oldestWaiting, float oldestRunning) {
+
+        static Sample of(Counts totals, Levels at) {
+            return new Sample(
+                    totals, at.busy(), at.threads(), at.max(), at.queued(), at.oldestWaiting(), at.oldestRunning());
+        }
+
+        Levels levels() {
+            return new Levels(busy, threads, max, queued, oldestWaiting, oldestRunning);
+        }
+
         double time() {
             return totals.seconds();
         }
@@ -67,13 +79,13 @@ public final class Series {
         this.workSeconds = workSeconds;
         this.latestTime = time;
         this.timingsDue = now + TIMING_STEP_SECONDS;
-        samples.add(new Sample(Counts.none(now - 1), Levels.NONE));
+        samples.add(Sample.of(Counts.none(now - 1), Levels.NONE));
         work.add(Work.none(now - 1));
     }
 
     synchronized void add(double now, Instant time, PoolStats stats) {
         latestTime = time;
-        Sample sample = new Sample(Counts.of(now, stats), Levels.of(stats));
+        Sample sample = Sample.of(Counts.of(now, stats), Levels.of(stats));
         int last = samples.size() - 1;
         boolean quiet = isUnchanged(samples.get(last), sample);
         if (quiet && last >= firstFine && isUnchanged(samples.get(last - 1), sample)) {
@@ -94,7 +106,7 @@ public final class Series {
     }
 
     private static boolean isUnchanged(Sample earlier, Sample later) {
-        return later.levels.equals(earlier.levels)
+        return later.levels().equals(earlier.levels())
                 && later.totals.since(earlier.totals).isEmpty();
     }
 
@@ -116,7 +128,7 @@ public final class Series {
             Sample sample = samples.get(index);
             if (index >= 2 && sample.time() - samples.get(index - 2).time() < stepSeconds + 0.5) {
                 Sample merged = samples.remove(index - 1);
-                samples.set(index - 1, new Sample(sample.totals, sample.levels.peak(merged.levels)));
+                samples.set(index - 1, Sample.of(sample.totals, sample.levels().peak(merged.levels())));
             } else {
                 index++;
             }
@@ -217,7 +229,7 @@ public final class Series {
         Counts earlier = totalsAt(latest().seconds() - KEPT_SECONDS);
         for (Sample sample : samples) {
             if (sample.time() > earlier.seconds()) {
-                steps.add(new Step(instantAt(sample.time()), sample.totals.since(earlier), sample.levels));
+                steps.add(new Step(instantAt(sample.time()), sample.totals.since(earlier), sample.levels()));
                 earlier = sample.totals;
             }
         }

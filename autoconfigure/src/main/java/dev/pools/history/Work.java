@@ -90,6 +90,11 @@ public record Work(double seconds, Map<String, Group> byName, Map<String, Group>
         return added;
     }
 
+    /** Returns the tasks of one name, which may be none. */
+    public Group named(String name) {
+        return byName.getOrDefault(name, Group.NONE);
+    }
+
     /** Returns all tasks as one group. */
     public Group total() {
         return byName.values().stream().reduce(Group.NONE, Group::plus);

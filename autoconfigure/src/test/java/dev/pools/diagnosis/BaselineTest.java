@@ -61,6 +61,17 @@ class BaselineTest {
     }
 
     @Test
+    void theIdleTimeBeforeTheFirstCallsDoesNotMakeASlowDownstreamLookFull() {
+        SimulatedPool pool = new SimulatedPool(2, 8, 8, 5000).run(60);
+        Source orders = pool.add(PLACE, null, 120, 0.04);
+        pool.run(20);
+
+        orders.meanSeconds = 0.12;
+
+        assertThat(pool.run(15).finding().cause()).isEqualTo(Cause.SLOW_DOWNSTREAM);
+    }
+
+    @Test
     void aQueueThatHasGrownAndStaysShortIsCalm() {
         ScriptedPool pool = new ScriptedPool(Map.of());
         pool.ticks(2).waiting(30, 300).ticks(60).waiting(90, 2500).ticks(11);

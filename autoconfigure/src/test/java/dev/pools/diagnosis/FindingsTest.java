@@ -452,6 +452,15 @@ class FindingsTest {
         }
 
         @Test
+        void itsIncidentCountsTheFailuresThatOpenedIt() {
+            pool.eachSecond(1, Outcome.SUCCEEDED).ticks(30);
+
+            assertThat(pool.eachSecond(1, Outcome.FAILED).ticks(5).open()).containsExactly(FAILING);
+            assertThat(pool.history.of("orders").incidents().get(0).counts().failed())
+                    .isEqualTo(5);
+        }
+
+        @Test
         void opensOnceForRareTasksThatAllFail() {
             pool.ticks(1).eachSecond(0, Outcome.SUCCEEDED);
             for (int minute = 1; minute <= 10; minute++) {
