@@ -39,6 +39,13 @@ class DeployedPageIT {
     private static final String STRICT_POLICY = "default-src 'self'; frame-ancestors 'none'";
     private static final String ORDERS = "pools.orders.core-size=2";
 
+    /** A request from the first tab while the user signs in could cost them the new session. */
+    private static final String RECORD_HIDDEN_REQUESTS = """
+            const original = fetch;
+            window.fetch = (url, options) => (document.hidden && hiddenRequests.push(url), original(url, options));
+            return window.hiddenRequests = [];
+            """;
+
     @RegisterExtension
     static final Browser browser = new Browser();
 
@@ -69,6 +76,7 @@ class DeployedPageIT {
             browser.press(Keys.ENTER);
             browser.sees("#result", "Could not change orders", "Your sign-in has ended");
 
+            browser.list(RECORD_HIDDEN_REQUESTS);
             browser.tabTo("Sign in again");
             browser.press(Keys.ENTER);
             browser.inOtherTab(() -> {
@@ -76,6 +84,7 @@ class DeployedPageIT {
                 browser.sees("#name", "orders");
             });
             browser.isBlank("#offline");
+            assertThat(browser.list("return hiddenRequests")).isEmpty();
             browser.find("#apply").sendKeys(Keys.ENTER);
             browser.sees("#result", "queue-capacity 1000 → 9");
         }

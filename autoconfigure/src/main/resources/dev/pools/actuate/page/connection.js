@@ -21,7 +21,9 @@ export async function poll(refresh, changed) {
   onChange = changed;
   for (;;) {
     const started = performance.now();
-    if (!connection.paused) await attempt(refresh);
+    // The user may be signing in, in another tab. WebFlux would answer the old session's cookie by deleting the new one.
+    const signingIn = needsSignIn() && document.hidden;
+    if (!connection.paused && !signingIn) await attempt(refresh);
     const busy = performance.now() - started;
     const period = document.hidden ? HIDDEN_POLL_MILLIS : POLL_MILLIS;
     await new Promise((resolve) => {
