@@ -65,7 +65,10 @@ class AlertsTest {
 
     private final ApplicationContextRunner application = new ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(PoolsAlertsAutoConfiguration.class))
-            .withPropertyValues(HOOK + "url=" + receiver.url(), "spring.application.name=shop");
+            .withPropertyValues(
+                    HOOK + "url=" + receiver.url(),
+                    "spring.application.name=shop",
+                    "management.pools.alerts.timeout=1m");
 
     @Test
     void anEventInTheContextReachesTheWebhookAsSignedJson() {
@@ -423,7 +426,9 @@ class AlertsTest {
     }
 
     private Webhook webhook(String... settings) {
-        MockEnvironment environment = new MockEnvironment().withProperty(HOOK + "url", receiver.url());
+        MockEnvironment environment = new MockEnvironment()
+                .withProperty(HOOK + "url", receiver.url())
+                .withProperty("management.pools.alerts.timeout", "1m");
         for (String setting : settings) {
             int equals = setting.indexOf('=');
             environment.setProperty(HOOK + setting.substring(0, equals), setting.substring(equals + 1));

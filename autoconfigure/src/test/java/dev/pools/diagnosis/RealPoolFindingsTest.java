@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -60,13 +61,13 @@ class RealPoolFindingsTest {
     void parentsThatWaitForChildrenInTheirOwnPoolStallItWhileHealthStaysUp() {
         application.withPropertyValues("pools.orders.stuck-after=1s").run(context -> {
             Pool orders = pool(context, "orders");
+            CyclicBarrier bothRunning = new CyclicBarrier(2);
             for (int i = 0; i < 2; i++) {
                 orders.submit(() -> {
-                    release.await();
+                    bothRunning.await();
                     return orders.submit(() -> {}).get();
                 });
             }
-            release.countDown();
 
             assertThat(awaitOpened(context, "orders", STALLED).message())
                     .contains("2 of 2 threads busy, 2 tasks waiting");

@@ -23,6 +23,12 @@ class ConnectionIT {
     private static final int QUEUE_CHART = 1;
     private static final String ORDERS = "pools.orders.core-size=2";
 
+    private static final String RECORD_DELAYS = """
+            const original = setTimeout;
+            window.setTimeout = (action, millis) => (delays.push(millis), original(action, millis));
+            return window.delays = [];
+            """;
+
     @RegisterExtension
     static final Browser browser = new Browser();
 
@@ -79,6 +85,7 @@ class ConnectionIT {
     void aSuspendedApplicationShowsAsSuchAndThePageRecoversWithIt() {
         browser.open(application, "orders");
         browser.fill("queueCapacity", "7");
+        browser.list(RECORD_DELAYS);
 
         network.suspend();
         browser.press(Keys.ENTER, Keys.ENTER);
@@ -91,9 +98,9 @@ class ConnectionIT {
         browser.sees("#result", "queue-capacity 1000 → 7");
         browser.sees("#summary", "none in trouble");
         application.change("orders", "{\"queueCapacity\": 8}");
-        // Less than the four times three seconds that an unlimited back-off would wait.
-        await().atMost(Duration.ofSeconds(10))
-                .until(() -> browser.value("queueCapacity").equals("8"));
+        browser.eventually(() -> assertThat(browser.value("queueCapacity")).isEqualTo("8"));
+        // The answer took over three seconds, and an unlimited back-off would wait four times as long.
+        assertThat(browser.list("return delays")).isNotEmpty().allMatch(millis -> Double.parseDouble(millis) <= 5000);
     }
 
     @ParameterizedTest

@@ -107,6 +107,8 @@ class FormIT {
         browser.choose("ttl", "2 hours");
         browser.find("#apply").click();
         browser.sees("#overrides", "(2 h more), then 2", "(2 h more), then 1000", "sale");
+        // A poll can show the change before its reply has come, and until then the form takes no other.
+        browser.sees("#result", "undone at");
 
         browser.choose("ttl", "a restart");
         browser.find("#apply").click();

@@ -19,10 +19,12 @@ class PageIT {
 
     @Test
     void anOperatorSeesAQueueBuildUpReadsTheFindingResizesAndSeesItClear() throws IOException {
-        // Audit comes first until there is trouble; shipping is given enough threads to stay out of it.
+        // Audit comes first until there is trouble; shipping is given enough threads to stay out of it. The queue of
+        // orders takes minutes to fill, after which the pool would grow by itself.
         try (SampleProcess sample = SampleProcess.start(
                 "--sample.load=off",
                 "--pools.audit.core-size=1",
+                "--pools.orders.queue-capacity=20000",
                 "--pools.shipping.core-size=24",
                 "--management.pools.findings.window=3s",
                 "--management.pools.findings.clear-after=2s")) {
@@ -46,6 +48,7 @@ class PageIT {
             assertThat(browser.value("reason")).contains("too-small");
 
             browser.fill("coreSize", "32");
+            browser.fill("maxSize", "16");
             browser.find("[type=submit]").click();
             browser.sees("#result", "Could not change orders", "above max-size 16");
             browser.fill("maxSize", "32");

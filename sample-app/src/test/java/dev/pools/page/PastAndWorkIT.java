@@ -30,6 +30,7 @@ class PastAndWorkIT {
             WRITABLE,
             "management.pools.findings.window=2s",
             "management.pools.findings.clear-after=1s",
+            "management.pools.findings.stalled-after=1h",
             "pools.idle.core-size=1",
             "pools.burst.core-size=1",
             "pools.burst.queue-capacity=2000",
@@ -45,10 +46,10 @@ class PastAndWorkIT {
     void aPageOpenedAfterABurstShowsIt() {
         try (HeldTasks tasks = new HeldTasks()) {
             tasks.hold(application.pool("burst"), 2001);
-            awaitFinding("burst", "saturated");
+            awaitIncident("burst", "saturated");
             assertThatThrownBy(() -> tasks.hold(application.pool("burst"), 1))
                     .isInstanceOf(RejectedExecutionException.class);
-            awaitFinding("burst", "rejecting");
+            awaitIncident("burst", "rejecting");
         }
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> application.read("burst").get("lastIncident").has("end"));
@@ -153,8 +154,13 @@ class PastAndWorkIT {
         assertThat(browser.find("#history").getText()).doesNotContain("→", "No value changed");
     }
 
-    private static void awaitFinding(String pool, String kind) {
+    /** Waits until this is the most urgent kind of the incident, which outlasts the finding. */
+    private static void awaitIncident(String pool, String kind) {
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> application.read(pool).get("findings").toString().contains(kind));
+                .until(() -> application
+                        .read(pool)
+                        .at("/lastIncident/kind")
+                        .asString("")
+                        .equals(kind));
     }
 }

@@ -11,10 +11,14 @@ import dev.pools.Finding.Kind;
 import dev.pools.Pool;
 import dev.pools.PoolRegistry;
 import dev.pools.Setting;
+import dev.pools.history.Counts;
+import dev.pools.history.History;
+import dev.pools.history.Series;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
@@ -75,7 +79,7 @@ class FullDatabaseIT {
                         overload(registry.pool("fixed"), first);
                         overload(registry.pool("adaptive"), second);
 
-                        followTheAdvice(registry);
+                        followTheAdvice(registry, context.getBean(History.class));
 
                         Finding settled = awaitCause(registry, "adaptive", Cause.FULL_DOWNSTREAM);
                         assertThat(settled.cure().isEmpty()).isTrue();
@@ -84,11 +88,15 @@ class FullDatabaseIT {
         }
     }
 
-    private static void followTheAdvice(PoolRegistry registry) {
+    private static void followTheAdvice(PoolRegistry registry, History history) {
         // With as many threads as connections, nothing shows the limit yet.
-        Finding before = awaitCause(registry, "fixed", Cause.TOO_SMALL_OR_SLOW);
-        assertThat(before.advice()).contains("wait on a socket in FullDatabaseIT$Query.call");
         awaitFinding(registry, "fixed", finding -> finding.kind() == Kind.SATURATED);
+        await().atMost(PATIENCE).until(() -> hasKeptItsPace(history.of("fixed")));
+        Finding before = awaitFinding(
+                registry,
+                "fixed",
+                finding -> finding.cause() == Cause.TOO_SMALL_OR_SLOW
+                        && finding.advice().contains("wait on a socket in FullDatabaseIT$Query.call"));
         registry.change("fixed", before.cure());
 
         Finding after = awaitFinding(
@@ -107,10 +115,22 @@ class FullDatabaseIT {
         assertThat(registry.sizeAdvice("fixed").orElseThrow().recommendedSize()).isEqualTo(CONNECTIONS);
     }
 
-    private static HikariDataSource connect(PostgresProcess postgres) {
+    /** A resize is judged against the 30 s before it. A slow start or a pause in those would make it look like a gain. */
+    private static boolean hasKeptItsPace(Series series) {
+        List<Counts> all = series.steps().stream().map(Series.Step::counts).toList();
+        List<Counts> ticks = all.subList(Math.max(1, all.size() - 31), all.size());
+        double[] rates =
+                ticks.stream().mapToDouble(Counts::finishedPerSecond).sorted().toArray();
+        double seconds = ticks.stream().mapToDouble(Counts::seconds).sum();
+        return ticks.stream().mapToLong(Counts::finished).sum() >= 0.96 * rates[rates.length / 2] * seconds;
+    }
+
+    private static HikariDataSource connect(PostgresProcess postgres) throws SQLException {
         HikariDataSource database = new HikariDataSource();
         database.setJdbcUrl(postgres.url());
         database.setMaximumPoolSize(CONNECTIONS);
+        database.getConnection().close();
+        await().atMost(PATIENCE).until(() -> database.getHikariPoolMXBean().getTotalConnections() == CONNECTIONS);
         return database;
     }
 

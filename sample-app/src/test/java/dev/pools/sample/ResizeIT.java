@@ -20,26 +20,26 @@ class ResizeIT {
 
             sample.post(ORDERS, """
                     {"coreSize": 32, "maxSize": 32}""");
-            assertThat(gauge(sample, "executor_pool_core_threads")).isEqualTo(32);
-            assertThat(gauge(sample, "executor_pool_max_threads")).isEqualTo(32);
-            await().atMost(PATIENCE).until(() -> gauge(sample, "executor_pool_size_threads") == 32);
-            await().atMost(PATIENCE).until(() -> gauge(sample, "executor_queued_tasks") == 0);
+            awaitGauge(sample, "executor_pool_core_threads", 32);
+            awaitGauge(sample, "executor_pool_max_threads", 32);
+            awaitGauge(sample, "executor_pool_size_threads", 32);
+            awaitGauge(sample, "executor_queued_tasks", 0);
 
             sample.post(ORDERS, """
                     {"coreSize": 2, "maxSize": 2}""");
-            await().atMost(PATIENCE).until(() -> gauge(sample, "executor_pool_size_threads") == 2);
+            awaitGauge(sample, "executor_pool_size_threads", 2);
             await().atMost(PATIENCE).until(() -> gauge(sample, "executor_queued_tasks") > 100);
 
             // Below what is queued: those tasks still run, and new ones are refused aloud.
             sample.post(ORDERS, """
                     {"queueCapacity": 10}""");
-            assertThat(gauge(sample, "pools_queue_capacity")).isEqualTo(10);
+            awaitGauge(sample, "pools_queue_capacity", 10);
             await().atMost(PATIENCE)
                     .until(() -> sample.get("/orders").get("refused").asLong() > 0);
 
             sample.post("/load/off");
             sample.delete(ORDERS);
-            assertThat(gauge(sample, "executor_pool_core_threads")).isEqualTo(4);
+            awaitGauge(sample, "executor_pool_core_threads", 4);
             await().atMost(PATIENCE).untilAsserted(() -> {
                 JsonNode ledger = sample.get("/orders");
                 JsonNode outcomes = sample.get(ORDERS).get("outcomes");
@@ -48,6 +48,11 @@ class ResizeIT {
                 assertThat(outcomes.get("rejected")).isEqualTo(ledger.get("refused"));
             });
         }
+    }
+
+    /** Meters share a reading for up to 100 ms, so a scrape straight after a change may not show it yet. */
+    private static void awaitGauge(SampleProcess sample, String name, double value) {
+        await(name).atMost(PATIENCE).until(() -> gauge(sample, name) == value);
     }
 
     private static double gauge(SampleProcess sample, String name) {

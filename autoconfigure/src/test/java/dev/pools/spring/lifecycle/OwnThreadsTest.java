@@ -2,6 +2,7 @@ package dev.pools.spring.lifecycle;
 
 import static dev.pools.Setting.CORE_SIZE;
 import static dev.pools.spring.Applications.resultOf;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -95,7 +96,7 @@ class OwnThreadsTest {
             Files.writeString(file, "pools.p.core-size=1");
             Semaphore ticks = new Semaphore(0);
             Semaphore messages = new Semaphore(0);
-            HttpServer receiver = receiver(0, messages);
+            HttpServer receiver = receiver(0, 2, messages);
             int port = receiver.getAddress().getPort();
             ConfigurableApplicationContext context = TestApplications.of(PoolsAlertsAutoConfiguration.class)
                     .initializers((GenericApplicationContext beans) ->
@@ -113,7 +114,7 @@ class OwnThreadsTest {
                         // The receiver's own threads would not survive.
                         receiver.stop(0);
                         fillHeapForAWhile();
-                        receiver = receiver(port, messages);
+                        receiver = receiver(port, size, messages);
                     }
                     ticks.drainPermits();
                     messages.drainPermits();
@@ -133,12 +134,14 @@ class OwnThreadsTest {
             }
         }
 
-        private static HttpServer receiver(int port, Semaphore messages) throws Exception {
+        /** Counts only the messages of this size: one whose reply came late is sent again. */
+        private static HttpServer receiver(int port, int size, Semaphore messages) throws Exception {
             HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
             server.createContext("/", exchange -> {
+                String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
                 exchange.sendResponseHeaders(204, -1);
                 exchange.close();
-                messages.release();
+                messages.release(body.contains("\"after\":{\"coreSize\":" + size) ? 1 : 0);
             });
             server.start();
             return server;

@@ -93,20 +93,22 @@ class ShutdownTest {
                         .map(name -> "pools." + name + ".type=single")
                         .toArray(String[]::new))
                 .run("--spring.lifecycle.timeout-per-shutdown-phase=200ms");
+        CountDownLatch started = new CountDownLatch(names.size());
         CountDownLatch interrupted = new CountDownLatch(names.size());
         List<Future<?>> queued = new ArrayList<>();
         for (String name : names) {
             Pool pool = context.getBean(name, Pool.class);
             pool.execute(() -> {
                 try {
+                    started.countDown();
                     new CountDownLatch(1).await();
                 } catch (InterruptedException expected) {
                     interrupted.countDown();
                 }
             });
             queued.add(pool.submit(() -> {}));
-            await().atMost(60, SECONDS).until(() -> pool.stats().activeCount() == 1);
         }
+        started.await();
 
         context.close();
 
