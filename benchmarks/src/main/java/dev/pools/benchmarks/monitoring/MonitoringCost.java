@@ -2,6 +2,7 @@ package dev.pools.benchmarks.monitoring;
 
 import dev.pools.Pool;
 import dev.pools.PoolRegistry;
+import dev.pools.PoolView;
 import dev.pools.diagnosis.Findings;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -12,12 +13,14 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -29,8 +32,9 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /**
  * What it costs to watch and change busy pools through each interface, and the tick's share of a core. Every pool is
- * saturated, so each has an open finding to describe. The arguments are the number of pools, the threads of each, and
- * for how many seconds to go on serving the page afterwards.
+ * saturated, so each has an open finding to describe. The arguments are the number of pools, the threads of each, for
+ * how many seconds to go on serving the page afterwards, the task names and tenants of each pool, and how many more tasks
+ * wait in the first pool's queue.
  */
 @EnableAutoConfiguration(excludeName = "org.dromara.dynamictp.starter.common.DtpBootBeanConfiguration")
 public class MonitoringCost {
@@ -45,11 +49,16 @@ public class MonitoringCost {
         int pools = args.length > 0 ? Integer.parseInt(args[0]) : 200;
         int threads = args.length > 1 ? Integer.parseInt(args[1]) : 2;
         int serveSeconds = args.length > 2 ? Integer.parseInt(args[2]) : 0;
-        try (ConfigurableApplicationContext context = start(pools, threads)) {
+        int groups = args.length > 3 ? Integer.parseInt(args[3]) : 1;
+        int queued = args.length > 4 ? Integer.parseInt(args[4]) : 0;
+        try (ConfigurableApplicationContext context = start(pools, threads, queued)) {
             PoolRegistry registry = context.getBean(PoolRegistry.class);
             AtomicBoolean running = new AtomicBoolean(true);
-            for (int i = 0; i < pools * threads * TASKS_PER_THREAD; i++) {
-                keepBusy(registry.pool("pool" + i % pools), running);
+            for (int pool = 0; pool < pools; pool++) {
+                List<PoolView> views = views(registry.pool("pool" + pool), groups);
+                for (int i = 0; i < threads * TASKS_PER_THREAD + (pool == 0 ? queued : 0); i++) {
+                    keepBusy(views.get(i % groups), running);
+                }
             }
             Thread.sleep(SETTLING.toMillis());
             report(
@@ -66,7 +75,7 @@ public class MonitoringCost {
         }
     }
 
-    private static ConfigurableApplicationContext start(int pools, int threads) {
+    private static ConfigurableApplicationContext start(int pools, int threads, int queued) {
         Map<String, Object> properties = new HashMap<>(Map.of(
                 "server.address", "127.0.0.1",
                 "server.port", 0,
@@ -77,7 +86,8 @@ public class MonitoringCost {
                 "management.endpoints.jmx.exposure.include", "pools",
                 "management.endpoint.pools.access", "unrestricted",
                 "management.pools.adopt.enabled", false,
-                "pools.defaults.queue-capacity", 2 * threads * TASKS_PER_THREAD));
+                "pools.defaults.queue-capacity", 2 * threads * TASKS_PER_THREAD + queued));
+        properties.put("spring.lifecycle.timeout-per-shutdown-phase", "1s");
         for (int i = 0; i < pools; i++) {
             properties.put("pools.pool" + i + ".core-size", threads);
         }
@@ -86,8 +96,18 @@ public class MonitoringCost {
                 .run();
     }
 
+    /** Returns a view for each name and tenant, once the pool has run a task of each. */
+    private static List<PoolView> views(Pool pool, int groups) throws InterruptedException, ExecutionException {
+        List<PoolView> views = new ArrayList<>();
+        for (int i = 0; i < groups; i++) {
+            views.add(pool.named("Service.job" + i).forTenant("tenant" + i));
+            views.get(i).submit(() -> {}).get();
+        }
+        return views;
+    }
+
     /** Submits a task that waits a while and then submits its successor. */
-    private static void keepBusy(Pool pool, AtomicBoolean running) {
+    private static void keepBusy(PoolView pool, AtomicBoolean running) {
         pool.execute(() -> {
             LockSupport.parkNanos(TASK_TIME.toNanos());
             if (running.get()) {
