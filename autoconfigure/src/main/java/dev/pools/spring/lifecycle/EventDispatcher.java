@@ -22,7 +22,7 @@ import org.springframework.context.support.AbstractApplicationContext;
 
 /**
  * Hands events to the context's listeners. The context itself would call them one after another, so that one which
- * threw or hung would cost the others their events. Here each has a lane of its own: a bounded queue, and a thread
+ * threw or hung would cost the others their events. Here each has an executor of its own: a bounded queue, and a thread
  * while there is work.
  */
 public final class EventDispatcher implements Consumer<PoolEvent>, AutoCloseable {
@@ -34,9 +34,9 @@ public final class EventDispatcher implements Consumer<PoolEvent>, AutoCloseable
     private final AbstractApplicationContext context;
     private final CountDownLatch listenersKnown = new CountDownLatch(1);
     private final BackgroundThreads threads = new BackgroundThreads("pools-events-");
-    private final ExecutorService intake = lane("the application's listeners");
+    private final ExecutorService intake = newExecutor("the application's listeners");
     /** Used on the intake's thread alone. */
-    private final Map<ApplicationListener<?>, ExecutorService> lanes = new WeakHashMap<>();
+    private final Map<ApplicationListener<?>, ExecutorService> byListener = new WeakHashMap<>();
 
     public EventDispatcher(AbstractApplicationContext context) {
         this.context = context;
@@ -60,7 +60,7 @@ public final class EventDispatcher implements Consumer<PoolEvent>, AutoCloseable
     private void dispatch(PoolEvent event) {
         try {
             listenersKnown.await();
-            new LaneMulticaster().multicastEvent(new PayloadApplicationEvent<>(context, event));
+            new AsyncMulticaster().multicastEvent(new PayloadApplicationEvent<>(context, event));
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException failure) {
@@ -68,20 +68,20 @@ public final class EventDispatcher implements Consumer<PoolEvent>, AutoCloseable
         }
     }
 
-    private ExecutorService lane(String receiver) {
+    private ExecutorService newExecutor(String receiver) {
         AtomicBoolean warned = new AtomicBoolean();
         return new ThreadPoolExecutor(
-                0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(BACKLOG), threads, (dropped, lane) -> {
-                    if (!lane.isShutdown() && !warned.getAndSet(true)) {
+                0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(BACKLOG), threads, (dropped, executor) -> {
+                    if (!executor.isShutdown() && !warned.getAndSet(true)) {
                         LOG.warn(BACKLOG + " pool events wait for " + receiver + ". Further ones are dropped");
                     }
                 });
     }
 
-    /** Picks the listeners as the context does, and calls each in its lane. */
-    private final class LaneMulticaster extends SimpleApplicationEventMulticaster {
+    /** Picks the listeners as the context does, and calls each on its own executor. */
+    private final class AsyncMulticaster extends SimpleApplicationEventMulticaster {
 
-        LaneMulticaster() {
+        AsyncMulticaster() {
             super(context.getBeanFactory());
             addRegisteredListeners();
             for (String name : context.getBeanNamesForType(ApplicationListener.class, true, false)) {
@@ -100,15 +100,17 @@ public final class EventDispatcher implements Consumer<PoolEvent>, AutoCloseable
 
         @Override
         protected void invokeListener(ApplicationListener<?> listener, ApplicationEvent event) {
-            lanes.computeIfAbsent(listener, key -> lane(key.toString())).execute(() -> {
-                try {
-                    if (!intake.isShutdown()) {
-                        super.invokeListener(listener, event);
-                    }
-                } catch (Throwable failure) {
-                    LOG.warn("A listener of pool events failed: " + listener, failure);
-                }
-            });
+            byListener
+                    .computeIfAbsent(listener, key -> newExecutor(key.toString()))
+                    .execute(() -> {
+                        try {
+                            if (!intake.isShutdown()) {
+                                super.invokeListener(listener, event);
+                            }
+                        } catch (Throwable failure) {
+                            LOG.warn("A listener of pool events failed: " + listener, failure);
+                        }
+                    });
         }
     }
 }
