@@ -11,6 +11,7 @@ import dev.pools.PoolSnapshot;
 import dev.pools.PoolSnapshot.Origin;
 import dev.pools.Setting;
 import dev.pools.settings.ConfiguredPool;
+import dev.pools.settings.SettingValues;
 import dev.pools.settings.Sizes;
 import java.time.Clock;
 import java.time.Duration;
@@ -235,7 +236,7 @@ final class ControlledPool {
 
     private PoolChange moveTo(PoolSettings nextBaseline, Overrides laidOver, Cause cause, List<String> notes) {
         PoolSettings before = pool.settings();
-        PoolSettings target = nextBaseline.with(laidOver.values());
+        PoolSettings target = SettingValues.withoutCleared(nextBaseline.with(laidOver.values()));
         if (!target.equals(before)) {
             applyOrUndo(target, before);
         }
@@ -288,7 +289,9 @@ final class ControlledPool {
     }
 
     private static boolean hasValue(PoolSettings settings, PoolSnapshot.Overridden override) {
-        return override.value().equals(settings.find(override.setting()).orElse(null));
+        // An override that clears a setting has the empty text.
+        Object value = settings.has(override.setting()) ? settings.get(override.setting()) : "";
+        return override.value().equals(value);
     }
 
     private static boolean hasExpired(PoolSnapshot.Overridden override, Instant now) {

@@ -102,7 +102,7 @@ public final class Inheritance {
 
         PoolSettings builtIn = BUILT_IN.with(THREAD_NAME_PREFIX, name + "-").with(preset);
         boolean handOff = settings.find(QUEUE_TYPE).orElse(null) == QueueType.SYNCHRONOUS;
-        return (handOff ? builtIn.with(QUEUE_CAPACITY, 0) : builtIn).with(settings);
+        return SettingValues.withoutCleared((handOff ? builtIn.with(QUEUE_CAPACITY, 0) : builtIn).with(settings));
     }
 
     private static PoolSettings preset(PoolType type) {

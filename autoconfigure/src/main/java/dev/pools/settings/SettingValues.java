@@ -53,6 +53,9 @@ public final class SettingValues {
         if (setting.type() == Duration.class && setting != Setting.KEEP_ALIVE) {
             requireUnit(setting.key(), text);
         }
+        if (text.isBlank() && canBeCleared(setting)) {
+            return PoolSettings.of(Setting.TENANT_KEY, "");
+        }
         try {
             if (text.length() <= LONGEST_VALUE && !text.isBlank()) {
                 return convert(setting, text.strip());
@@ -65,6 +68,18 @@ public final class SettingValues {
             fix = "write one number, with no space in it and nothing after it";
         }
         throw new IllegalArgumentException(setting + " cannot be '" + printable(text) + "': " + fix + ".");
+    }
+
+    /** Returns whether an empty text is a value of the setting: none, whatever the layer below it says. */
+    public static boolean canBeCleared(Setting<?> setting) {
+        return setting == Setting.TENANT_KEY;
+    }
+
+    /** Returns what layers that have been merged amount to: a setting that the uppermost clears has no value. */
+    public static PoolSettings withoutCleared(PoolSettings merged) {
+        return merged.find(Setting.TENANT_KEY).orElse("none").isEmpty()
+                ? merged.only(key -> !canBeCleared(key))
+                : merged;
     }
 
     /**

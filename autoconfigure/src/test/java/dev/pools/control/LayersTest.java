@@ -4,6 +4,7 @@ import static dev.pools.Setting.CORE_SIZE;
 import static dev.pools.Setting.DAEMON;
 import static dev.pools.Setting.MAX_SIZE;
 import static dev.pools.Setting.QUEUE_CAPACITY;
+import static dev.pools.Setting.TENANT_KEY;
 import static dev.pools.Setting.TYPE;
 import static dev.pools.control.TestRegistry.settings;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -297,5 +298,40 @@ class LayersTest {
 
         assertThat(SettingValues.changed(reset)).isEqualTo("tenant-key customer to unset");
         assertThat(test.events).containsExactly(new PoolEvent.Changed(reset));
+    }
+
+    @Test
+    void aConfiguredTenantKeyIsClearedForAWhile() {
+        test.configure("p.core-size=2", "p.tenant-key=customer");
+
+        PoolChange change =
+                registry.change("p", ChangeRequest.of(settings("tenant-key= ")).lasting(HALF_HOUR));
+
+        assertThat(SettingValues.changed(change)).isEqualTo("tenant-key customer to unset");
+        assertThat(pool().settings().has(TENANT_KEY)).isFalse();
+        registry.change("p", settings("queue-capacity=7"));
+        test.configure("p.core-size=3", "p.tenant-key=customer");
+        assertThat(pool().settings().has(TENANT_KEY)).isFalse();
+
+        test.pass(HALF_HOUR);
+        assertLive("tenant-key=customer");
+    }
+
+    @Test
+    void clearingATenantKeyThatIsNotConfiguredLeavesNoOverride() {
+        registry.change("p", settings("tenant-key=customer"));
+
+        registry.change("p", settings("tenant-key="));
+
+        assertThat(pool().settings().has(TENANT_KEY)).isFalse();
+        assertThat(pool().overrides()).isEmpty();
+    }
+
+    @Test
+    void anEmptyTenantKeyInTheConfigurationClearsTheDefault() {
+        test.configure("defaults.tenant-key=customer", "p.tenant-key=", "q.core-size=1");
+
+        assertThat(pool().settings().has(TENANT_KEY)).isFalse();
+        assertThat(registry.pool("q").settings().get(TENANT_KEY)).isEqualTo("customer");
     }
 }

@@ -77,7 +77,7 @@ final class Rig implements AfterEachCallback {
         AtomicReference<PoolEngine> engine = new AtomicReference<>();
         engine.set(engines.create(
                 name,
-                PoolsBinder.bind(environment).get(name).settings(),
+                new PoolsBinder(environment).byName().get(name).settings(),
                 new Collaborators(factory, handler, decorator, context, change -> apply(engine.get(), change))));
         made.put(engine.get().pool(), engine.get());
         if (engine.get().settings().get(Setting.PRESTART_CORE_THREADS)) {

@@ -43,7 +43,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     finish in time. Needs a unit, as in 250ms. Off by default.
  * @param fair Whether tenants, or task names, share the threads by time used and not by arrival.
  * @param maxShare Largest share of the threads that one tenant, or task name, may hold.
- * @param tenantKey MDC entry that names a task's tenant.
+ * @param tenantKey MDC entry that names a task's tenant. Empty is none.
  * @param logFailures Which of the failures that a future carries are logged too.
  * @param awaitTermination Whether the shutdown waits for this pool's tasks. If not, they are interrupted and cancelled
  *     at once.

@@ -42,6 +42,11 @@ public final class PoolsBinder {
     private final PoolSettings defaults;
     private final List<Bound> pools = new ArrayList<>();
 
+    /**
+     * Reads the environment afresh.
+     *
+     * @throws IllegalArgumentException with the key, value, origin and fix of each mistake
+     */
     public PoolsBinder(ConfigurableEnvironment environment) {
         this(environment, Runtime.getRuntime().availableProcessors());
     }
@@ -58,15 +63,6 @@ public final class PoolsBinder {
             add(new Bound(name, settings, pool, declarations.defaults()));
         }
         problems.throwIfAny();
-    }
-
-    /**
-     * Reads the environment afresh and returns every pool's settings by name.
-     *
-     * @throws IllegalArgumentException with the key, value, origin and fix of each mistake
-     */
-    public static SortedMap<String, ConfiguredPool> bind(ConfigurableEnvironment environment) {
-        return new PoolsBinder(environment).byName();
     }
 
     public SortedMap<String, ConfiguredPool> byName() {
@@ -120,7 +116,7 @@ public final class PoolsBinder {
         for (Map.Entry<Setting<?>, Property> entry : properties.entrySet()) {
             try {
                 String text = resolve(entry.getValue().text());
-                if (!text.isBlank()) {
+                if (!text.isBlank() || SettingValues.canBeCleared(entry.getKey())) {
                     settings = settings.with(SettingValues.parse(entry.getKey(), text));
                 }
             } catch (IllegalArgumentException e) {
