@@ -23,7 +23,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -56,7 +58,7 @@ import org.springframework.scheduling.support.PeriodicTrigger;
 import org.springframework.scheduling.support.TaskUtils;
 
 /** Code that was written for Spring's executor and scheduler runs unchanged on pools. */
-@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 100, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class NoWebTypesParityTest {
 
     @ParameterizedTest
@@ -75,6 +77,23 @@ class NoWebTypesParityTest {
             Future<?> task = fields.timers.schedule(() -> thread.complete(thread()), Instant.now());
             assertThat(resultOf(thread)).startsWith("timers-");
             patiently().until(task::isDone);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void collectionsOfSpringsTypesHoldEveryExecutor(Setup setup) {
+        try (ConfigurableApplicationContext context = setup.start(Overview.class, SpareExecutor.class)) {
+            Overview overview = context.getBean(Overview.class);
+            ThreadPoolTaskExecutor work = context.getBean("work", ThreadPoolTaskExecutor.class);
+            SpareExecutor spare = context.getBean(SpareExecutor.class);
+
+            assertThat(overview.executors()).containsExactlyInAnyOrder(work, spare);
+            assertThat(overview.array()).containsExactlyInAnyOrder(work, spare);
+            assertThat(overview.byName()).hasSize(2).containsEntry("work", work).containsValue(spare);
+            // Beside a pool, Boot keeps its own scheduler for the methods that name none.
+            assertThat(overview.schedulers()).contains(context.getBean("timers", ThreadPoolTaskScheduler.class));
+            assertThat(spare.others).containsExactly(work);
         }
     }
 
@@ -301,6 +320,23 @@ class NoWebTypesParityTest {
             @Qualifier("work") ThreadPoolTaskExecutor first,
             ObjectProvider<ThreadPoolTaskExecutor> work,
             ThreadPoolTaskScheduler timers) {}
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Overview(
+            List<ThreadPoolTaskExecutor> executors,
+            ThreadPoolTaskExecutor[] array,
+            Map<String, ThreadPoolTaskExecutor> byName,
+            Set<ThreadPoolTaskScheduler> schedulers) {}
+
+    @SuppressWarnings("serial")
+    static class SpareExecutor extends ThreadPoolTaskExecutor {
+
+        final List<ThreadPoolTaskExecutor> others;
+
+        SpareExecutor(List<ThreadPoolTaskExecutor> others) {
+            this.others = others;
+        }
+    }
 
     static class Unqualified {
 

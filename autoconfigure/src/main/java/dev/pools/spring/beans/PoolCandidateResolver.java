@@ -65,22 +65,37 @@ final class PoolCandidateResolver extends ContextAnnotationAutowireCandidateReso
         if (value != null || !SpringTypes.includes(wanted) || takesMany(point)) {
             return value;
         }
-        String pool = poolFor(point, wanted);
+        boolean qualified = hasQualifier(point);
+        String pool = poolFor(qualified ? getSuggestedName(point) : point.getDependencyName(), qualified, wanted);
         Class<?> actual = pool == null ? null : beans.getType(pool);
         return pool != null && actual != null && SpringTypes.canAdapt(actual, wanted)
                 ? springTypes.adapt(beans.getBean(pool), wanted)
                 : null;
     }
 
-    private @Nullable String poolFor(DependencyDescriptor point, Class<?> wanted) {
-        String name = hasQualifier(point) ? getSuggestedName(point) : point.getDependencyName();
+    /** Returns the pool that is meant by a qualifier or else by the name of a field or parameter, if any is. */
+    @Nullable
+    String poolFor(@Nullable String name, boolean qualified, Class<?> wanted) {
         String pool = name == null ? null : poolsByBeanName.get(beans.canonicalName(name));
         if (pool != null) {
             return pool;
         }
         boolean meansDefault = TaskSchedulerRouter.DEFAULT_TASK_SCHEDULER_BEAN_NAME.equals(name)
-                || (!hasQualifier(point) && beans.getBeanNamesForType(wanted, true, false).length == 0);
+                || (!qualified && beans.getBeanNamesForType(wanted, true, false).length == 0);
         return meansDefault ? defaults.get(wanted) : null;
+    }
+
+    SpringTypes springTypes() {
+        return springTypes;
+    }
+
+    /** The one question that Spring asks with the name of the injected bean, which it needs to fill a collection. */
+    @Override
+    public @Nullable Object getLazyResolutionProxyIfNecessary(DependencyDescriptor point, @Nullable String beanName) {
+        Object proxy = super.getLazyResolutionProxyIfNecessary(point, beanName);
+        return proxy != null || !takesMany(point) || hasQualifier(point) || super.getSuggestedValue(point) != null
+                ? proxy
+                : new AdapterCollections(beans, poolsByBeanName.keySet(), springTypes).resolve(point, beanName);
     }
 
     @Override
@@ -95,7 +110,7 @@ final class PoolCandidateResolver extends ContextAnnotationAutowireCandidateReso
             if (actual != null && !wanted.isAssignableFrom(actual)) {
                 throw new BeanNotOfRequiredTypeException(pool, wanted, actual);
             }
-            return candidate.getBeanName().equals(pool);
+            return candidate.getBeanName().equals(beans.canonicalName(pool));
         }
         // Nothing that worked before there were pools asks for the type Pool.
         return (wanted == Pool.class && poolsByBeanName.containsKey(candidate.getBeanName()))

@@ -16,7 +16,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /**
  * Gives a pool the types of Spring's executor and scheduler, which are classes that it cannot extend. The adapters are
- * no beans, so nothing finds them by type. The bean factory converts a pool to one where it is asked for the pool's name
+ * no beans, so the bean factory finds none by type. The bean factory converts a pool to one where it is asked for the pool's name
  * with such a type, as by {@code @Resource} and {@code getBean}.
  */
 final class SpringTypes implements PropertyEditorRegistrar {

@@ -44,9 +44,14 @@ public final class Declaration {
     public Set<String> aliases() {
         String name = name();
         Set<String> aliases = new TreeSet<>(spellings);
-        aliases.add(DASH.matcher(name).replaceAll(dash -> dash.group(1).toUpperCase(Locale.ROOT)));
+        aliases.add(camelCase(name));
         aliases.remove(name);
         return aliases;
+    }
+
+    /** Returns a pool's name as a Java field or method would have it. */
+    public static String camelCase(String name) {
+        return DASH.matcher(name).replaceAll(dash -> dash.group(1).toUpperCase(Locale.ROOT));
     }
 
     Map<Setting<?>, Property> properties() {

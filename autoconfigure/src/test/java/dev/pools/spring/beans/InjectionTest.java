@@ -153,6 +153,23 @@ class InjectionTest {
         });
     }
 
+    record Adapters(Map<String, ThreadPoolTaskExecutor> executors) {}
+
+    @Test
+    void aMapOfSpringsExecutorsHasThePoolsUnderTheNamesOfBeanMethods() {
+        application
+                .withBean(Adapters.class)
+                .run(context -> assertThat(context.getBean(Adapters.class).executors())
+                        .containsOnlyKeys(
+                                "applicationTaskExecutor",
+                                "orders",
+                                "mail",
+                                "reports",
+                                "images",
+                                "audit",
+                                "orderSync"));
+    }
+
     @Test
     void otherInjectionPointsGetWhatTheyGotBefore() {
         application
