@@ -64,7 +64,7 @@ final class AdaptiveSizing implements TickListener {
         @SuppressWarnings("FutureReturnValueIgnored") // This method throws nothing.
         public void run() {
             try {
-                PoolSnapshot pool = registry.snapshot(name);
+                PoolSnapshot pool = registry.find(name).snapshot();
                 if (isAdaptive(pool)) {
                     ticker.schedule(this, driver.sample(state(pool)), TimeUnit.MILLISECONDS);
                     return;

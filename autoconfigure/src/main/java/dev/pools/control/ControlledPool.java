@@ -19,7 +19,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -86,18 +85,31 @@ final class ControlledPool {
     }
 
     /** An adopted pool's getters are the application's code, and their failure must not hide the other pools. */
-    synchronized Optional<PoolSnapshot> snapshotIfReadable() {
+    synchronized @Nullable PoolSnapshot snapshotIfReadable() {
         try {
             PoolSnapshot snapshot = snapshot();
             unreadable = false;
-            return Optional.of(snapshot);
+            return snapshot;
         } catch (Throwable failure) {
             if (!unreadable) {
                 LOG.warn("Pool '" + name + "' cannot be read, and is left out until it can", failure);
             }
             unreadable = true;
-            return Optional.empty();
+            return null;
         }
+    }
+
+    /** Returns whether the snapshot is this pool's and still holds, as far as the pool's work goes. */
+    synchronized boolean isIdleSince(PoolSnapshot earlier) {
+        try {
+            return name.equals(earlier.name()) && Idleness.holds(earlier.stats(), pool.stats());
+        } catch (Throwable loggedByTheNextSnapshot) {
+            return false;
+        }
+    }
+
+    synchronized boolean hasOverrides() {
+        return !overrides.all().isEmpty();
     }
 
     synchronized List<PoolChange> history() {

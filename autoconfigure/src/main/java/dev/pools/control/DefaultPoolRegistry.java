@@ -23,6 +23,7 @@ import dev.pools.settings.SettingValues;
 import dev.pools.settings.SettingsRules;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,6 +39,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,7 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     private final Map<ControlledPool, PoolSettings> created = new ConcurrentHashMap<>();
 
     private final Set<String> inherited = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean read = new AtomicBoolean();
     private final Engines engines;
     private final CollaboratorSource collaborators;
     private final Function<Executor, ManagedPool> foreignPools;
@@ -264,9 +267,14 @@ public final class DefaultPoolRegistry implements PoolRegistry {
         }
     }
 
-    /** Undoes the overrides whose time is up. */
-    void expire(String name) {
-        find(name).expire();
+    /** Returns a live view of the pools, sorted by name. */
+    Collection<ControlledPool> all() {
+        return pools.values();
+    }
+
+    /** Returns whether anybody but the background thread has taken a snapshot since the last call. */
+    boolean wasRead() {
+        return read.getAndSet(false);
     }
 
     @Override
@@ -285,14 +293,25 @@ public final class DefaultPoolRegistry implements PoolRegistry {
 
     @Override
     public PoolSnapshot snapshot(String name) {
+        read.set(true);
         return find(name).snapshot();
     }
 
     @Override
     public List<PoolSnapshot> snapshots() {
-        return pools.values().stream()
-                .flatMap(pool -> pool.snapshotIfReadable().stream())
-                .toList();
+        read.set(true);
+        return snapshotsForTick();
+    }
+
+    List<PoolSnapshot> snapshotsForTick() {
+        List<PoolSnapshot> snapshots = new ArrayList<>();
+        for (ControlledPool pool : pools.values()) {
+            PoolSnapshot snapshot = pool.snapshotIfReadable();
+            if (snapshot != null) {
+                snapshots.add(snapshot);
+            }
+        }
+        return List.copyOf(snapshots);
     }
 
     @Override
@@ -339,7 +358,7 @@ public final class DefaultPoolRegistry implements PoolRegistry {
         return find(name).history();
     }
 
-    private ControlledPool find(String name) {
+    ControlledPool find(String name) {
         ControlledPool pool = pools.get(name);
         if (pool == null) {
             throw new NoSuchElementException(

@@ -7,6 +7,7 @@ import dev.pools.history.TickListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The one background thread that looks at the pools: it runs a {@link Tick} every second, unless it is paused. */
@@ -33,19 +34,31 @@ public final class Ticker {
             thread = threads.newThread(() -> BackgroundThreads.repeat(() -> awaitAndRun(tick), () -> stopped));
             thread.start();
         }
+        LockSupport.unpark(thread);
     }
 
     private void awaitAndRun(Tick tick) throws InterruptedException {
         long due = System.nanoTime() + INTERVAL_NANOS;
         for (Runnable task; (task = betweenTicks.getQueue().poll(due - System.nanoTime(), NANOSECONDS)) != null; ) {
-            task.run();
+            runUnlessStopped(task);
         }
-        if (!paused && !stopped) {
-            tick.run();
+        runUnlessStopped(tick);
+    }
+
+    private void runUnlessStopped(Runnable work) {
+        while (paused && !stopped) {
+            // An interrupt that is not the stop's would keep the thread from parking.
+            Thread.interrupted();
+            if (!stopped) {
+                LockSupport.park(this);
+            }
+        }
+        if (!stopped) {
+            work.run();
         }
     }
 
-    /** Skips the ticks until the next start. A paused pool would look overloaded, and an adaptive one would grow. */
+    /** Holds all work until the next start. A paused pool would look overloaded, and an adaptive one would grow. */
     public void pause() {
         paused = true;
     }

@@ -8,6 +8,7 @@ import dev.pools.PoolChange;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSettings;
 import dev.pools.Setting;
+import dev.pools.spring.lifecycle.PoolsLifecycle;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -68,6 +69,24 @@ class AdaptiveSizingTest {
             registry.change("calls", PoolSettings.of(Setting.ADAPTIVE, false));
             forSomeTicks().until(() -> calls.getCorePoolSize() == 2 && calls.getMaximumPoolSize() == 8);
             assertThat(registry.history("calls").get(0).source()).isEqualTo(PoolChange.Source.CODE);
+        });
+    }
+
+    @Test
+    void aBacklogOfAStoppedContextIsNoReasonToGrow() {
+        application.withPropertyValues("pools.calls.max-size=1000").run(context -> {
+            PoolRegistry registry = context.getBean(PoolRegistry.class);
+            ThreadPoolExecutor calls = overload(registry);
+            patiently().until(() -> calls.getCorePoolSize() > 2);
+
+            PoolsLifecycle lifecycle = context.getBean(PoolsLifecycle.class);
+            lifecycle.stop();
+            // A decision may have been under way.
+            int decisions = registry.history("calls").size() + 1;
+            forSomeTicks().until(() -> registry.history("calls").size() <= decisions);
+
+            lifecycle.start();
+            patiently().until(() -> registry.history("calls").size() > decisions);
         });
     }
 

@@ -79,8 +79,12 @@ public final class TestRegistry implements AfterEachCallback {
 
     /** Moves the clock on and runs one tick. */
     public void pass(Duration time) {
-        now = now.plus(time);
+        moveClock(time);
         new Tick(registry, List.of()).run();
+    }
+
+    void moveClock(Duration time) {
+        now = now.plus(time);
     }
 
     /** Submits tasks that last as long as the test. */
