@@ -42,8 +42,8 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -126,25 +126,23 @@ public final class PoolsAutoConfiguration {
             Engines engines,
             BeanDestruction destruction,
             LifecycleProperties properties) {
-        PoolsLifecycle lifecycle = new PoolsLifecycle(
-                context,
-                events,
-                engines,
-                () -> context.getBean(RegistryHolder.class).get(),
-                properties.getTimeoutPerShutdownPhase());
+        PoolsLifecycle lifecycle =
+                new PoolsLifecycle(context, events, engines, properties.getTimeoutPerShutdownPhase());
         destruction.tell(lifecycle);
         return lifecycle;
     }
 
     @Bean
-    @DependsOn("poolsLifecycle") // So that no pool exists without it, however early start-up fails.
+    @Lazy(false)
     RegistryHolder poolRegistryHolder(
             Engines engines,
             ApplicationCollaborators beans,
             EventDispatcher events,
+            PoolsLifecycle lifecycle,
             ConfigurableApplicationContext context) {
         DefaultPoolRegistry registry =
                 new DefaultPoolRegistry(engines, collaborators(beans), ForeignPools::of, events, Clock.systemUTC());
+        lifecycle.manage(registry);
         RegistryHolder parents = inParent(context, RegistryHolder.class);
         if (parents != null) {
             registry.inheritFrom(

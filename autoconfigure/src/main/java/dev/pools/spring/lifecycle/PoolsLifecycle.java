@@ -1,5 +1,7 @@
 package dev.pools.spring.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pools.control.DefaultPoolRegistry;
 import dev.pools.control.Ticker;
 import dev.pools.engine.Engines;
@@ -7,7 +9,7 @@ import dev.pools.history.TickListener;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
@@ -36,11 +38,12 @@ public final class PoolsLifecycle implements SmartLifecycle, BeanDestruction.Lis
     private final ConfigurableApplicationContext context;
     private final EventDispatcher events;
     private final Engines engines;
-    private final Supplier<DefaultPoolRegistry> registrySource;
     private final Duration deadline;
     private final Ticker ticker = new Ticker();
 
-    private volatile State state = State.NEW;
+    /** Spring lets one thread stop or start a context while another closes it. */
+    private final AtomicReference<State> state = new AtomicReference<>(State.NEW);
+
     private volatile @Nullable DefaultPoolRegistry registry;
 
     /** Set by the thread that closes the context, and read by it alone. */
@@ -49,31 +52,32 @@ public final class PoolsLifecycle implements SmartLifecycle, BeanDestruction.Lis
     private long drainedAt;
 
     public PoolsLifecycle(
-            ConfigurableApplicationContext context,
-            EventDispatcher events,
-            Engines engines,
-            Supplier<DefaultPoolRegistry> registrySource,
-            Duration deadline) {
+            ConfigurableApplicationContext context, EventDispatcher events, Engines engines, Duration deadline) {
         this.context = context;
         this.events = events;
         this.engines = engines;
-        this.registrySource = registrySource;
         this.deadline = deadline;
+    }
+
+    /** Takes the registry before it has a pool, so that it can be stopped however early the start fails. */
+    public void manage(DefaultPoolRegistry registry) {
+        this.registry = registry;
     }
 
     @Override
     public void start() {
-        DefaultPoolRegistry started = registrySource.get();
-        registry = started;
-        engines.resume();
-        if (state == State.NEW) {
-            started.start();
+        DefaultPoolRegistry managed = requireNonNull(registry);
+        if (state.compareAndSet(State.NEW, State.RUNNING)) {
+            managed.start();
+        } else if (state.compareAndSet(State.PAUSED, State.RUNNING)) {
+            engines.resume();
+        } else {
+            return;
         }
         ticker.start(
-                started,
+                managed,
                 context.getBeanProvider(TickListener.class).orderedStream().toList());
         events.start();
-        state = State.RUNNING;
     }
 
     @Override
@@ -82,17 +86,20 @@ public final class PoolsLifecycle implements SmartLifecycle, BeanDestruction.Lis
             drain();
         } else if (FailedStart.isStoppingBeans()) {
             abandon();
-        } else {
-            state = State.PAUSED;
+        } else if (state.compareAndSet(State.RUNNING, State.PAUSED)) {
             ticker.pause();
             engines.pause(deadline);
+            if (state.get() != State.PAUSED) {
+                // A close or a start came in between, and may have let the pools go on just before they were paused.
+                engines.resume();
+            }
         }
     }
 
     /** Spring stops only what is running, and a paused context that closes must still drain. */
     @Override
     public boolean isRunning() {
-        return state == State.RUNNING || (state == State.PAUSED && context.isClosed());
+        return state.get() == State.RUNNING || (state.get() == State.PAUSED && context.isClosed());
     }
 
     @Override
@@ -102,14 +109,14 @@ public final class PoolsLifecycle implements SmartLifecycle, BeanDestruction.Lis
 
     @Override
     public void beforeBean() {
-        if (state == State.ENDED) {
+        if (state.get() == State.ENDED) {
             return;
         }
         if (!context.isClosed()) {
             if (FailedStart.isDestroyingBeans()) {
                 abandon();
             }
-        } else if (state != State.DRAINED) {
+        } else if (state.get() != State.DRAINED) {
             drain();
         } else if (!engines.isIdle() && !timeLeft().isZero()) {
             engines.drainAndStayOpen(timeLeft());
@@ -118,17 +125,17 @@ public final class PoolsLifecycle implements SmartLifecycle, BeanDestruction.Lis
 
     @Override
     public void afterLastBean() {
-        if (state == State.DRAINED) {
-            state = State.ENDED;
+        if (state.get() == State.DRAINED) {
+            state.set(State.ENDED);
             engines.drain(timeLeft());
-        } else if (state != State.ENDED) {
+        } else if (state.get() != State.ENDED) {
             abandon();
         }
     }
 
     private void drain() {
         stopBackgroundWork();
-        state = State.DRAINED;
+        state.set(State.DRAINED);
         long start = System.nanoTime();
         engines.drainAndStayOpen(deadline);
         drainedAt = System.nanoTime();
@@ -143,15 +150,15 @@ public final class PoolsLifecycle implements SmartLifecycle, BeanDestruction.Lis
 
     private void abandon() {
         stopBackgroundWork();
-        state = State.ENDED;
+        state.set(State.ENDED);
         engines.abandon("The application failed to start");
     }
 
     private void stopBackgroundWork() {
         ticker.stop();
-        DefaultPoolRegistry started = registry;
-        if (started != null) {
-            started.stop();
+        DefaultPoolRegistry managed = registry;
+        if (managed != null) {
+            managed.stop();
         }
     }
 }

@@ -88,7 +88,10 @@ public final class Reloader implements ReloadStatus, SmartInitializingSingleton,
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
         } catch (Throwable refused) {
-            failed(refused);
+            // Closing interrupts the reading of a file, which says nothing about the file.
+            if (!closed) {
+                failed(refused);
+            }
         }
     }
 

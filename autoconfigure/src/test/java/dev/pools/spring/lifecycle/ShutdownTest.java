@@ -1,14 +1,19 @@
 package dev.pools.spring.lifecycle;
 
+import static dev.pools.spring.Applications.resultOf;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.awaitility.Awaitility.await;
 
 import dev.pools.Pool;
 import dev.pools.PoolRegistry;
+import dev.pools.PoolSettings;
+import dev.pools.control.RegistryHolder;
 import dev.pools.control.TestApplications;
+import dev.pools.engine.Engines;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -17,6 +22,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -99,6 +105,7 @@ class ShutdownTest {
         for (String name : names) {
             Pool pool = context.getBean(name, Pool.class);
             pool.execute(() -> {
+                started.countDown();
                 try {
                     started.countDown();
                     new CountDownLatch(1).await();
@@ -148,6 +155,52 @@ class ShutdownTest {
                 .withStackTraceContaining("broken bean");
 
         assertThat(pool.get().awaitTermination(60, SECONDS)).isTrue();
+    }
+
+    @Test
+    void noPoolCanBeMadeAfterAFailedStart() {
+        AtomicReference<PoolRegistry> registry = new AtomicReference<>();
+        assertThatException()
+                .isThrownBy(() -> TestApplications.of()
+                        .initializers((GenericApplicationContext context) -> context.registerBean(String.class, () -> {
+                            registry.set(context.getBean(PoolRegistry.class));
+                            throw new IllegalStateException("broken bean");
+                        }))
+                        .run())
+                .withStackTraceContaining("broken bean");
+
+        assertThatIllegalStateException().isThrownBy(() -> registry.get().create("late", PoolSettings.none()));
+    }
+
+    @Test
+    void aStopThatLosesToACloseDoesNotPauseTheDrain() throws Exception {
+        AtomicReference<Runnable> afterLookingAtTheContext = new AtomicReference<>(() -> {});
+        GenericApplicationContext closing = new GenericApplicationContext() {
+            @Override
+            public boolean isClosed() {
+                boolean closed = super.isClosed();
+                afterLookingAtTheContext.getAndSet(() -> {}).run();
+                return closed;
+            }
+        };
+        closing.refresh();
+        try (ConfigurableApplicationContext parts = TestApplications.of().run("--pools.p.core-size=1")) {
+            PoolsLifecycle lifecycle = new PoolsLifecycle(
+                    closing, parts.getBean(EventDispatcher.class), parts.getBean(Engines.class), Duration.ofHours(1));
+            lifecycle.manage(parts.getBean(RegistryHolder.class).get());
+            lifecycle.start();
+            Pool pool = parts.getBean("p", Pool.class);
+            afterLookingAtTheContext.set(() -> {
+                closing.close();
+                lifecycle.stop();
+            });
+
+            lifecycle.stop();
+
+            assertThat(resultOf(pool.submitCompletable(() -> "a last flush"))).isEqualTo("a last flush");
+            lifecycle.start();
+            assertThat(lifecycle.isRunning()).isFalse();
+        }
     }
 
     static class Database implements AutoCloseable {

@@ -2,6 +2,7 @@ package dev.pools.spring.reload;
 
 import static dev.pools.Setting.CORE_SIZE;
 import static dev.pools.Setting.QUEUE_CAPACITY;
+import static dev.pools.spring.Applications.resultOf;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
@@ -11,8 +12,10 @@ import dev.pools.PoolRegistry;
 import dev.pools.PoolSettings;
 import dev.pools.control.TestApplications;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -21,7 +24,9 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -350,6 +355,32 @@ class ReloaderTest {
         reloader.reload();
 
         assertThat(registry.names()).containsExactly("p");
+    }
+
+    @Test
+    void aReadThatTheCloseInterruptsIsNoFailure() throws InterruptedException {
+        start(POLLING, "--pools.p.core-size=2");
+        Reloader reloader = reloader();
+        CompletableFuture<Thread> poller = new CompletableFuture<>();
+        context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("slow", Map.of()) {
+            @Override
+            public String[] getPropertyNames() {
+                if (!Thread.currentThread().getName().startsWith("pools-reload")) {
+                    return super.getPropertyNames();
+                }
+                poller.complete(Thread.currentThread());
+                while (!Thread.currentThread().isInterrupted()) {
+                    LockSupport.park();
+                }
+                throw new UncheckedIOException(new ClosedByInterruptException());
+            }
+        });
+        Thread reading = resultOf(poller);
+
+        context.close();
+
+        reading.join();
+        assertThat(reloader.failure()).isNull();
     }
 
     @Test
