@@ -50,7 +50,7 @@ class AdoptedPoolTest {
         ThreadPoolExecutor executor = executor(2, 4, new ArrayBlockingQueue<>(10));
         executor.setRejectedExecutionHandler((task, pool) -> {});
         test.occupy(executor, 5);
-        await().until(() -> executor.getActiveCount() == 2);
+        await().atMost(60, SECONDS).until(() -> executor.getActiveCount() == 2);
 
         registry.adopt("x", executor);
 

@@ -17,6 +17,7 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -82,9 +83,12 @@ class WebServerPoolTest {
 
             for (int round = 0; round < 3; round++) {
                 registry.change(server, sizes(20, 60));
-                await().atMost(60, SECONDS).until(() -> service.inFlight.get() > 20);
+                service.mostInFlight.set(0);
+                service.crowd = new CountDownLatch(1);
+                await().atMost(60, SECONDS).until(() -> service.mostInFlight.get() > 20);
 
                 List<String> notes = registry.change(server, sizes(2, 10)).notes();
+                service.crowd.countDown();
                 if (server.equals("tomcat")) {
                     await().atMost(60, SECONDS).until(shrunk);
                 } else {
@@ -184,11 +188,17 @@ class WebServerPoolTest {
     static class Service {
 
         final AtomicInteger inFlight = new AtomicInteger();
+        final AtomicInteger mostInFlight = new AtomicInteger();
+
+        /** Holds requests for a while, so that they overlap however slowly the machine sends them. */
+        volatile CountDownLatch crowd = new CountDownLatch(0);
 
         @GetMapping("/")
         String serve() throws InterruptedException {
-            inFlight.incrementAndGet();
-            Thread.sleep(50);
+            mostInFlight.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
+            if (crowd.await(2, SECONDS)) {
+                Thread.sleep(50);
+            }
             inFlight.decrementAndGet();
             return "served";
         }

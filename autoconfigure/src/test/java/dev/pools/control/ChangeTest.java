@@ -237,7 +237,7 @@ class ChangeTest {
     void aSettingWithNoEffectYetGetsANote(String configured, String request, String note) {
         configure(configured);
         test.occupy(executor(), 5);
-        await().until(() -> executor().getActiveCount() == 2);
+        await().atMost(Duration.ofMinutes(1)).until(() -> executor().getActiveCount() == 2);
 
         assertThat(change(request).notes()).singleElement().asString().contains(note);
     }

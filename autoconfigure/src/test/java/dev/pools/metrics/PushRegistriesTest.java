@@ -95,11 +95,14 @@ class PushRegistriesTest {
     }
 
     private static MeterRegistry otlp(List<Metric> sent) {
-        return OtlpMeterRegistry.builder(key -> null)
+        OtlpMeterRegistry otlp = OtlpMeterRegistry.builder(key -> null)
                 .metricsSender(request -> sent.addAll(ExportMetricsServiceRequest.parseFrom(request.getMetricsData())
                         .getResourceMetrics(0)
                         .getScopeMetrics(0)
                         .getMetricsList()))
                 .build();
+        // Its periodic export comes at a random time, which may be during a test.
+        otlp.stop();
+        return otlp;
     }
 }

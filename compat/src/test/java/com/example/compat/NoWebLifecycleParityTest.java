@@ -25,6 +25,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -51,7 +52,7 @@ import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.util.ReflectionUtils;
 
 /** From start to close, a pool does as well as Boot's executor. What it does better is tested on it alone. */
-@Timeout(value = 40, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 100, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @ExtendWith(OutputCaptureExtension.class)
 class NoWebLifecycleParityTest {
 
@@ -231,16 +232,17 @@ class NoWebLifecycleParityTest {
     void aConsumerLoopCanBeExemptFromTheDrain() {
         ConfigurableApplicationContext context = Setup.POOLS.application().run("--pools.work.await-termination=false");
         CompletableFuture<Void> loop = new CompletableFuture<>();
-        ThreadPoolTaskExecutor work = work(context);
-        work.execute(() -> {
+        CompletableFuture<Void> started = new CompletableFuture<>();
+        work(context).execute(() -> {
+            started.complete(null);
             awaitInterrupt();
             loop.complete(null);
         });
-        patiently().until(() -> work.getActiveCount() == 1);
+        resultOf(started);
 
         context.close();
 
-        assertThat(loop).isDone();
+        patiently().until(loop::isDone);
     }
 
     @Test
@@ -257,11 +259,12 @@ class NoWebLifecycleParityTest {
     void theLastExportCountsTheTasksOfTheDrain() {
         ConfigurableApplicationContext context = Setup.POOLS
                 .application(Everything.class, Exporter.class)
-                .run("--spring.lifecycle.timeout-per-shutdown-phase=1s", "--pools.work.core-size=1");
+                .run("--pools.loop.core-size=1", "--pools.loop.await-termination=false");
         Exporter exporter = context.getBean(Exporter.class);
+        Executor loop = context.getBean("loop", Executor.class);
+        loop.execute(NoWebLifecycleParityTest::awaitInterrupt);
+        loop.execute(() -> {});
         runForAWhile(work(context));
-        work(context).execute(NoWebLifecycleParityTest::awaitInterrupt);
-        work(context).execute(() -> {});
 
         context.close();
 
@@ -301,6 +304,7 @@ class NoWebLifecycleParityTest {
     static class Database implements AutoCloseable {
 
         final List<String> writes = new CopyOnWriteArrayList<>();
+        final List<Thread> clients = new CopyOnWriteArrayList<>();
         private final CompletableFuture<String> state = new CompletableFuture<>();
 
         void write() {
@@ -315,6 +319,8 @@ class NoWebLifecycleParityTest {
 
         @Override
         public void close() {
+            // A client that has been told to stop gets to its last write, however slow the machine.
+            patiently().until(() -> clients.stream().noneMatch(Thread::isInterrupted));
             state.complete("closed");
         }
     }
@@ -364,9 +370,13 @@ class NoWebLifecycleParityTest {
             CountDownLatch started = new CountDownLatch(2);
             for (int task = 0; task < 102; task++) {
                 work.execute(() -> {
+                    database.clients.add(Thread.currentThread());
                     started.countDown();
-                    awaitInterrupt();
+                    while (!Thread.currentThread().isInterrupted()) {
+                        LockSupport.park();
+                    }
                     database.write();
+                    database.clients.remove(Thread.currentThread());
                 });
             }
             started.await();
@@ -438,14 +448,14 @@ class NoWebLifecycleParityTest {
         @Override
         public void close() {
             if (!isClosed()) {
-                lastExport = count("succeeded") + " succeeded, " + count("abandoned") + " abandoned";
+                lastExport = count("work", "succeeded") + " succeeded, " + count("loop", "abandoned") + " abandoned";
             }
             super.close();
         }
 
-        private int count(String outcome) {
+        private int count(String pool, String outcome) {
             FunctionCounter tasks =
-                    get("pools.tasks").tags("name", "work", "outcome", outcome).functionCounter();
+                    get("pools.tasks").tags("name", pool, "outcome", outcome).functionCounter();
             return (int) tasks.count();
         }
     }
