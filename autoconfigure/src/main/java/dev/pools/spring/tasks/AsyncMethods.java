@@ -8,13 +8,15 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
+import org.springframework.aop.Pointcut;
 import org.springframework.aop.framework.Advised;
+import org.springframework.aop.support.ComposablePointcut;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.StaticMethodMatcher;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
 
@@ -41,7 +43,8 @@ public final class AsyncMethods implements BeanPostProcessor {
             for (int index = 0; index < advisors.length; index++) {
                 if (advisors[index] instanceof AsyncAnnotationAdvisor async) {
                     MethodInterceptor watcher = this::watch;
-                    proxy.addAdvisor(index + 1, new DefaultPointcutAdvisor(async.getPointcut(), watcher));
+                    proxy.addAdvisor(
+                            index + 1, new DefaultPointcutAdvisor(withoutFutures(async.getPointcut()), watcher));
                     proxy.addAdvisor(
                             index, new DefaultPointcutAdvisor(async.getPointcut(), naming(proxy.getTargetClass())));
                     break;
@@ -53,26 +56,42 @@ public final class AsyncMethods implements BeanPostProcessor {
 
     private MethodInterceptor naming(@Nullable Class<?> beanClass) {
         Map<Method, String> names = new ConcurrentHashMap<>();
-        Function<Method, String> nameOf = method -> TaskNames.of(
-                requireNonNullElse(beanClass, method.getDeclaringClass()).getName(), method.getName());
         return call -> {
-            String outer = tasks.asyncMethod.get();
-            tasks.asyncMethod.set(names.computeIfAbsent(call.getMethod(), nameOf));
+            Method method = call.getMethod();
+            String name = names.get(method);
+            if (name == null) {
+                name = TaskNames.of(
+                        requireNonNullElse(beanClass, method.getDeclaringClass())
+                                .getName(),
+                        method.getName());
+                names.put(method, name);
+            }
+            @Nullable String[] current = tasks.asyncMethod.get();
+            String outer = current[0];
+            current[0] = name;
             try {
                 return call.proceed();
             } finally {
-                tasks.asyncMethod.set(outer);
+                current[0] = outer;
             }
         };
+    }
+
+    /** The pool sees for itself the exception of a method that returns a future. */
+    private static Pointcut withoutFutures(Pointcut async) {
+        return new ComposablePointcut(async).intersection(new StaticMethodMatcher() {
+            @Override
+            public boolean matches(Method method, Class<?> targetClass) {
+                return !Future.class.isAssignableFrom(method.getReturnType());
+            }
+        });
     }
 
     private @Nullable Object watch(MethodInvocation call) throws Throwable {
         try {
             return call.proceed();
         } catch (Throwable failure) {
-            if (!Future.class.isAssignableFrom(call.getMethod().getReturnType())) {
-                reportFailure.accept(failure);
-            }
+            reportFailure.accept(failure);
             throw failure;
         }
     }

@@ -20,16 +20,19 @@ public final class SpringTasks implements Framework {
     /** A task's own {@code toString} may say anything, and must not fill the memory. */
     private static final int MOST_REMEMBERED = 10_000;
 
-    /** The {@code @Async} method that the calling thread is submitting. */
+    /**
+     * The {@code @Async} method that the calling thread is submitting. The array of one spares a call the look-ups of
+     * setting and restoring it, and unlike a class of ours does not pin the class loader.
+     */
     @SuppressWarnings("ThreadLocalUsage")
-    final ThreadLocal<@Nullable String> asyncMethod = new ThreadLocal<>();
+    final ThreadLocal<@Nullable String[]> asyncMethod = ThreadLocal.withInitial(() -> new String[1]);
 
     private final Map<String, String> scheduledNames = new ConcurrentHashMap<>();
 
     @Override
     public @Nullable Function<Object, @Nullable String> namerFor(Class<?> type) {
         if (type.getNestHost() == AsyncExecutionInterceptor.class) {
-            return task -> asyncMethod.get();
+            return task -> asyncMethod.get()[0];
         }
         boolean scheduled =
                 DelegatingErrorHandlingRunnable.class.isAssignableFrom(type) || type == ScheduledMethodRunnable.class;
