@@ -308,6 +308,10 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <!-- These only mark the internal packages for NullAway. -->
+          <excludes>
+            <exclude>dev/pools/*/**/package-info.class</exclude>
+          </excludes>
           <archive>
             <manifestEntries>
               <Automatic-Module-Name>dev.pools</Automatic-Module-Name>
