@@ -57,7 +57,8 @@ import org.springframework.util.function.SingletonSupplier;
 public final class PoolsAutoConfiguration {
 
     @Bean
-    static PoolBeans poolBeans(ConfigurableEnvironment environment, BeanFactory beans) {
+    static PoolBeans poolBeans(ConfigurableEnvironment environment, BeanFactory beans) throws InterruptedException {
+        Preinitializer.await(beans);
         SingletonSupplier<Engines> engines = SingletonSupplier.of(() -> beans.getBean(Engines.class));
         return new PoolBeans(
                 environment,

@@ -26,14 +26,7 @@ public final class StandalonePools {
                         + " Cast the pool to ThreadPoolExecutor and call the setter instead.");
             }
         }
-        StaticListableBeanFactory noBeans = new StaticListableBeanFactory();
-        DefaultPoolRegistry registry = new DefaultPoolRegistry(
-                new Engines(new SpringTasks()),
-                PoolsAutoConfiguration.collaborators(
-                        new ApplicationCollaborators(noBeans, noBeans.getBeanProvider(TaskDecorator.class))),
-                ForeignPools::of,
-                event -> {},
-                Clock.systemUTC());
+        DefaultPoolRegistry registry = registry();
         registry.start();
         Pool pool = registry.create(name, settings);
         if (pool.settings().get(Setting.ADAPTIVE)) {
@@ -45,5 +38,16 @@ public final class StandalonePools {
             }));
         }
         return pool;
+    }
+
+    static DefaultPoolRegistry registry() {
+        StaticListableBeanFactory noBeans = new StaticListableBeanFactory();
+        return new DefaultPoolRegistry(
+                new Engines(new SpringTasks()),
+                PoolsAutoConfiguration.collaborators(
+                        new ApplicationCollaborators(noBeans, noBeans.getBeanProvider(TaskDecorator.class))),
+                ForeignPools::of,
+                event -> {},
+                Clock.systemUTC());
     }
 }

@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,16 +25,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PrometheusHistograms implements TimerSupplement, AutoCloseable {
 
-    private final double[] bounds = DoubleStream.concat(
-                    Timing.BOUNDS.stream().mapToDouble(bound -> bound.toNanos() / 1e9),
-                    DoubleStream.of(Double.POSITIVE_INFINITY))
-            .toArray();
+    private final double[] bounds = boundsInSeconds();
 
     private final Map<PrometheusRegistry, Histograms> collectors = new ConcurrentHashMap<>();
 
     private record SeriesId(String name, Labels labels) {}
 
     private record Series(@Nullable String help, Supplier<Timing> timing) {}
+
+    private static double[] boundsInSeconds() {
+        double[] bounds = new double[Timing.BOUNDS.size() + 1];
+        Arrays.fill(bounds, Double.POSITIVE_INFINITY);
+        for (int i = 0; i < Timing.BOUNDS.size(); i++) {
+            bounds[i] = Timing.BOUNDS.get(i).toNanos() / 1e9;
+        }
+        return bounds;
+    }
 
     @Override
     public Runnable add(Added added) {
