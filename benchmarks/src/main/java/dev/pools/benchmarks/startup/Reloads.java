@@ -100,8 +100,8 @@ public final class Reloads {
     }
 
     private ConfigurableApplicationContext start(String interval) {
-        ConfigurableApplicationContext context = TimedApplication.application(file.toString(), false)
-                .run("--management.pools.reload-interval=" + interval);
+        ConfigurableApplicationContext context =
+                TimedApplication.application(file.toString()).run("--management.pools.reload-interval=" + interval);
         context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("remote", remote));
         return context;
     }

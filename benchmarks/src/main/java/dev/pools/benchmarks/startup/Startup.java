@@ -2,6 +2,7 @@ package dev.pools.benchmarks.startup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +10,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Starts an application in fresh JVMs, taking the cases in turn, and prints the medians. Arguments: the number of
@@ -17,7 +21,7 @@ import java.util.stream.IntStream;
  */
 public final class Startup {
 
-    private record Sample(double millis, double megabytes) {}
+    private record Sample(double millis, double cpuMillis, double classes, double megabytes) {}
 
     private Startup() {}
 
@@ -28,15 +32,32 @@ public final class Startup {
                 samples.computeIfAbsent(pools, any -> new ArrayList<>()).add(start(pools));
             }
         }
-        System.out.println("| Pools | Start, ms | Quartiles, ms | Heap, MB |");
+        System.out.println(
+                "| Pools | Start, ms | Quartiles, ms | CPU of the starting thread, ms | Classes | Heap, MB |");
         samples.forEach((pools, all) -> {
             double[] millis = all.stream().mapToDouble(Sample::millis).sorted().toArray();
-            double[] heap = all.stream().mapToDouble(Sample::megabytes).sorted().toArray();
             int count = all.size();
             System.out.printf(
-                    "| %s | %.0f | %.0f to %.0f | %.1f |%n",
-                    pools, millis[count / 2], millis[count / 4], millis[count * 3 / 4], heap[count / 2]);
+                    "| %s | %.0f | %.0f to %.0f | %.0f | %.0f | %.1f |%n",
+                    pools,
+                    millis[count / 2],
+                    millis[count / 4],
+                    millis[count * 3 / 4],
+                    median(all, Sample::cpuMillis),
+                    median(all, Sample::classes),
+                    median(all, Sample::megabytes));
         });
+    }
+
+    private static double median(List<Sample> samples, ToDoubleFunction<Sample> figure) {
+        return samples.stream().mapToDouble(figure).sorted().toArray()[samples.size() / 2];
+    }
+
+    /** Excluding the auto-configurations would leave in what the starter's {@code spring.factories} lists. */
+    private static String classPath(boolean off) {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> !off || !entry.contains("pools-spring-boot-"))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     private static Sample start(String pools) throws IOException, InterruptedException {
@@ -49,18 +70,17 @@ public final class Startup {
                                     .toString(),
                             "-Xmx128m",
                             "-cp",
-                            System.getProperty("java.class.path"),
+                            classPath(off),
                             TimedApplication.class.getName(),
-                            file.toString(),
-                            String.valueOf(off))
+                            file.toString())
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
             if (process.waitFor() != 0) {
                 throw new IllegalStateException("The application did not start: " + output);
             }
-            List<String> figures = output.lines().toList();
-            return new Sample(Double.parseDouble(figures.get(0)), Double.parseDouble(figures.get(1)));
+            double[] figures = output.lines().mapToDouble(Double::parseDouble).toArray();
+            return new Sample(figures[0], figures[1], figures[2], figures[3]);
         } finally {
             Files.delete(file);
         }
