@@ -25,6 +25,7 @@ final class Admission {
     private final Messages messages;
     private final Failures failures;
     private final BusyCheck busyCheck;
+    private final TaskClock clock;
 
     Admission(
             PoolState state,
@@ -41,6 +42,7 @@ final class Admission {
         this.removals = removals;
         this.messages = messages;
         this.failures = failures;
+        this.clock = new TaskClock(state.ticker);
         this.busyCheck = new BusyCheck(set);
     }
 
@@ -52,7 +54,7 @@ final class Admission {
      */
     @Nullable
     Refusal admit(Job job, boolean mayGrow) {
-        job.queuedAt = System.nanoTime();
+        job.queuedAt = state.settings.needsExactTime(job) ? System.nanoTime() : clock.next();
         Refusal refusal = attempt(job, mayGrow, true);
         if (refusal == Refusal.FULL
                 && state.settings.policy() != RejectionPolicy.BLOCK

@@ -22,6 +22,7 @@ final class EagerClasses {
             "PoolState$Gate",
             "PoolTimer",
             "Refusal",
+            "TaskClock",
             "Timeouts",
             "VirtualThreads",
             "Worker",

@@ -126,6 +126,13 @@ record EffectiveSettings(
         return own == NEVER ? deadlineNanos : own;
     }
 
+    /** Returns whether what becomes of a job depends on the time, so that no estimate of that will do. */
+    boolean needsExactTime(Job job) {
+        return Math.min(deadlineOf(job), queueTimeoutNanos) < TaskClock.SHORTEST_LIMIT_NANOS
+                || runTimeoutNanos != NEVER
+                || type == PoolType.SCHEDULED;
+    }
+
     /** Returns the wait after which a job is no longer to be started. */
     long longestWait(Job job) {
         long deadline = deadlineOf(job);

@@ -37,7 +37,7 @@ final class PoolParts {
         PoolTimer.Alarm overrun = newAlarm();
         PoolCounters counters = new PoolCounters();
 
-        this.state = new PoolState(settings);
+        this.state = new PoolState(settings, shared.ticker);
         this.set = new WorkerSet(counters);
         this.backlog = new Backlog(state, set, expiry, due);
         Messages messages = new Messages(state, set, backlog);

@@ -11,6 +11,8 @@ final class PoolState {
         CLOSED
     }
 
+    final TaskClock.Ticker ticker;
+
     volatile EffectiveSettings settings;
 
     private volatile Gate gate = Gate.OPEN;
@@ -24,7 +26,8 @@ final class PoolState {
     /** Whether tasks that repeat get a next run. */
     volatile boolean repeating = true;
 
-    PoolState(EffectiveSettings settings) {
+    PoolState(EffectiveSettings settings, TaskClock.Ticker ticker) {
+        this.ticker = ticker;
         this.settings = settings;
     }
 

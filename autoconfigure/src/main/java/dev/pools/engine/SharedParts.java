@@ -12,6 +12,7 @@ final class SharedParts {
     final ThreadLocal<@Nullable Worker> currentWorker = new ThreadLocal<>();
 
     final PoolTimer timer;
+    final TaskClock.Ticker ticker;
     final CallbackThreads callbacks;
     final JobFactory.Shared jobs;
 
@@ -19,6 +20,9 @@ final class SharedParts {
         EagerClasses.initialize();
         HelperThreads threads = new HelperThreads();
         this.timer = new PoolTimer(threads);
+        PoolTimer.Alarm tick = timer.newPassingAlarm();
+        this.ticker = new TaskClock.Ticker(System::nanoTime, tick::ringBy);
+        tick.setDuty(ticker::tick);
         this.callbacks = new CallbackThreads(threads, timer);
         this.jobs = new JobFactory.Shared(framework, this::currentTaskName);
     }

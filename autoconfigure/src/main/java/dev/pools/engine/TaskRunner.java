@@ -34,23 +34,30 @@ final class TaskRunner {
         this.overrun = overrun;
     }
 
-    /**
-     * Runs a job on the calling thread. Under a backlog one task's end is the next one's start, which saves a clock read.
-     *
-     * @param lastEnd when the worker ended its last job
-     * @return when it ended this one
-     */
-    long run(Worker worker, Job job, long lastEnd) {
+    /** Runs a job on the calling thread. Under a backlog one task's end is the next one's start, which saves a clock read. */
+    void run(Worker worker, Job job) {
         EffectiveSettings settings = state.settings;
         boolean limited = settings.runTimeoutNanos() != EffectiveSettings.NEVER;
         boolean paused = state.paused && awaitResume(worker);
-        long now = job.polledSlowly || limited || paused ? System.nanoTime() : lastEnd;
+        TaskClock clock = worker.clock;
+        if (job.polledSlowly || limited || paused) {
+            clock.restart();
+        }
+        boolean exact = settings.needsExactTime(job) || job.options.tenant() != null;
+        long now = clock.last(exact ? TaskClock.EXACT : job.name.index());
+        long longestWait = settings.longestWait(job);
+        if (now - job.queuedAt > longestWait / 2) {
+            // No estimate decides whether a job is too late.
+            now = clock.last(TaskClock.EXACT);
+        }
         long waited = Math.max(0, now - job.queuedAt);
-        if (waited > settings.longestWait(job) && job.canDrop()) {
-            return skip(job, Outcome.EXPIRED);
+        if (waited > longestWait && job.canDrop()) {
+            skip(job, Outcome.EXPIRED, clock);
+            return;
         }
         if (job.future != null && job.future.skipsTaskOnceEnded() && job.future.hasEnded()) {
-            return skip(job, Outcome.CANCELLED);
+            skip(job, Outcome.CANCELLED, clock);
+            return;
         }
 
         long start = job.queuedAt + waited;
@@ -72,7 +79,7 @@ final class TaskRunner {
             thrown = failure;
         }
         int ending = worker.end();
-        long end = System.nanoTime();
+        long end = clock.next();
         long ran = Math.max(0, end - start);
 
         if (thrown == null
@@ -83,14 +90,17 @@ final class TaskRunner {
                 && !job.probe
                 && !job.isTracked()) {
             worker.counters.recordRun(job.name, ran, Outcome.SUCCEEDED);
-            return end;
+            return;
         }
         while (true) {
             try {
                 boolean slow = job.outcome == null && recordOutcome(worker, job, thrown, ending, waited, ran);
                 slow |= backlog.ended(job, Math.max(1, ran), end);
                 moveOn(worker, job, ran);
-                return slow ? System.nanoTime() : end;
+                if (slow) {
+                    clock.restart();
+                }
+                return;
             } catch (OutOfMemoryError e) {
                 worker.occupied = true;
                 Outcomes.awaitMemory();
@@ -109,7 +119,7 @@ final class TaskRunner {
         return true;
     }
 
-    private long skip(Job job, Outcome outcome) {
+    private void skip(Job job, Outcome outcome, TaskClock clock) {
         outcomes.countNotRun(job, outcome);
         backlog.ended(job, 0, System.nanoTime());
         backlog.passTurn(job, false);
@@ -117,7 +127,7 @@ final class TaskRunner {
         if (outcome == Outcome.EXPIRED) {
             outcomes.finishSoon(job);
         }
-        return System.nanoTime();
+        clock.restart();
     }
 
     /** Counts a job that ran, and returns whether it failed, since reporting that may have taken a while. */

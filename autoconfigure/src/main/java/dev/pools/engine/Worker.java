@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One of a pool's threads, or in a virtual pool the right to one, and the task that it is running. Other threads look at
  * that task and interrupt it, and the <em>phase</em> makes sure that they never hit the next one.
  */
-final class Worker extends Waiter<Job> {
+class Worker extends Waiter<Job> {
 
     // The phase is a task number times STATES, plus one of these.
     static final int BETWEEN_TASKS = 0;
@@ -44,6 +44,7 @@ final class Worker extends Waiter<Job> {
     final PoolState pool;
 
     final WorkerCounters counters;
+    final TaskClock clock;
 
     /** Its position in the {@link WorkerSet}; negative once it has left. */
     int index = -1;
@@ -70,10 +71,19 @@ final class Worker extends Waiter<Job> {
     private volatile long startedAt;
     private @Nullable Job job;
 
-    Worker(PoolState pool, ToLongFunction<Worker> keepAlive) {
+    private Worker(PoolState pool, ToLongFunction<Worker> keepAlive) {
+        this.clock = new TaskClock(pool.ticker);
         this.pool = pool;
         this.counters = new WorkerCounters(pool.settings.isVirtual());
         this.keepAlive = keepAlive;
+    }
+
+    /** It is written for every task, and the collector may put next to it what every submitter reads. Hence the padding. */
+    static Worker create(PoolState pool, ToLongFunction<Worker> keepAlive) {
+        return new Worker(pool, keepAlive) {
+            @SuppressWarnings("UnusedVariable")
+            long after0, after1, after2, after3, after4, after5, after6;
+        };
     }
 
     @Override

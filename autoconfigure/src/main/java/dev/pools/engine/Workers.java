@@ -91,7 +91,7 @@ final class Workers {
         if (set.count() >= limit) {
             return false;
         }
-        Worker worker = new Worker(state, keepAlive);
+        Worker worker = Worker.create(state, keepAlive);
         if (first != null) {
             worker.hand(first);
         }
@@ -222,8 +222,8 @@ final class Workers {
             }
             idle.becameActive();
             try {
-                for (long now = System.nanoTime(); job != null; job = nextJob(worker)) {
-                    now = runner.run(worker, job, now);
+                for (worker.clock.restart(); job != null; job = nextJob(worker)) {
+                    runner.run(worker, job);
                     attributes.restore();
                 }
             } finally {
@@ -294,7 +294,8 @@ final class Workers {
         Job job = nextJob(worker);
         if (job != null) {
             idle.becameActive();
-            runner.run(worker, job, System.nanoTime());
+            worker.clock.restart();
+            runner.run(worker, job);
             idle.becameInactive();
             job = nextJob(worker);
         }

@@ -34,7 +34,7 @@ public final class FifoQueue<N extends Node> {
 
     /** Adds a node if fewer than {@code limit} places are taken. */
     public boolean offer(N node, int limit) {
-        inbox.lock();
+        inbox.lockWithBackOff();
         try {
             if (!takePlace(limit)) {
                 return false;
@@ -118,7 +118,7 @@ public final class FifoQueue<N extends Node> {
         if (outbox.isEmpty() && outbox.nodes == inbox.nodes) {
             return null;
         }
-        boolean waited = outbox.lock();
+        boolean waited = outbox.lockWithBackOff();
         try {
             if (outbox.isEmpty()) {
                 waited |= collect();
@@ -172,7 +172,7 @@ public final class FifoQueue<N extends Node> {
         if (node.holder != this) {
             return false;
         }
-        outbox.lock();
+        outbox.lockWithBackOff();
         try {
             // Looked at before collecting: a node that is added after that would still be in the inbox.
             boolean here = node.holder == this;

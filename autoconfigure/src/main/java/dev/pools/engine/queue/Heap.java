@@ -96,7 +96,10 @@ public final class Heap<T extends Heap.Item> {
                 break;
             }
         }
-        items[index] = item;
+        // Storing a reference costs the collector's barrier, and an item that is put again often stays where it is.
+        if (items[index] != item) {
+            items[index] = item;
+        }
         item.index = index;
     }
 

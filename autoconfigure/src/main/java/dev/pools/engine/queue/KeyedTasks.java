@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,29 +31,32 @@ public final class KeyedTasks<N extends Node> {
         }
     }
 
-    /** Keys are spread over this many locks. */
-    private static final int STRIPES = 16;
-
     /** The tasks that wait behind the one with a key's turn. It exists for as long as some task has that turn. */
     private final class Line extends Node {
         final Key key;
-        final Stripe stripe;
-        final NodeList<N> waiting = new NodeList<>();
         int length;
 
-        Line(Key key, Stripe stripe) {
-            this.key = key;
-            this.stripe = stripe;
-        }
-    }
+        /** Made for the second task, since most keys have one at a time. */
+        @Nullable
+        NodeList<N> waiting;
 
-    private final class Stripe extends LockedList<Line> {
-        final Map<Key, Line> byKey = new HashMap<>();
+        Line(Key key) {
+            this.key = key;
+        }
+
+        @Nullable
+        N first() {
+            return waiting == null ? null : waiting.first();
+        }
     }
 
     private final FifoQueue<N> places;
     private final Consumer<N> ready;
-    private final AtomicReferenceArray<@Nullable Stripe> stripes = new AtomicReferenceArray<>(STRIPES);
+    private final Map<Key, Line> byKey = new HashMap<>();
+
+    /** Its lock guards this whole object. More locks would gain nothing, since every place is counted under one. */
+    private final LockedList<Line> lines = new LockedList<>();
+
     private volatile boolean used;
 
     /** A task that gets its turn is passed, with its place, to {@code ready}, which must not fail. */
@@ -76,16 +78,18 @@ public final class KeyedTasks<N extends Node> {
      * @param longest the most tasks that may wait in the line
      */
     public Entered enter(N node, Key key, int limit, boolean shared, long longest) {
-        Stripe stripe = stripeOf(key);
-        stripe.lock();
+        lines.lockWithBackOff();
         try {
-            Line line = stripe.byKey.get(key);
+            Line line = byKey.get(key);
             if (line == null) {
-                node.turn = open(key, stripe);
+                node.turn = open(key);
                 return Entered.WITH_TURN;
             }
             if (line.length >= longest) {
                 return Entered.LINE_TOO_LONG;
+            }
+            if (line.waiting == null) {
+                line.waiting = new NodeList<>();
             }
             if (!places.reserveShared(limit, shared ? line.length : 0)) {
                 return Entered.NO_ROOM;
@@ -95,7 +99,7 @@ public final class KeyedTasks<N extends Node> {
             line.length++;
             return Entered.IN_LINE;
         } finally {
-            stripe.unlock();
+            lines.unlock();
         }
     }
 
@@ -107,26 +111,19 @@ public final class KeyedTasks<N extends Node> {
         NO_ROOM
     }
 
-    private Stripe stripeOf(Key key) {
-        // Bits that the map does not go by.
-        int index = (key.hash() * 0x9E3779B9) >>> (Integer.SIZE - Integer.numberOfTrailingZeros(STRIPES));
-        if (stripes.get(index) == null) {
+    private Line open(Key key) {
+        Line line = new Line(key);
+        if (!used) {
             used = true;
-            stripes.compareAndSet(index, null, new Stripe());
         }
-        return requireNonNull(stripes.get(index));
-    }
-
-    private Line open(Key key, Stripe stripe) {
-        Line line = new Line(key, stripe);
         try {
-            stripe.byKey.put(key, line);
+            byKey.put(key, line);
         } catch (OutOfMemoryError e) {
             // A map adds first and grows afterwards.
-            stripe.byKey.remove(key);
+            byKey.remove(key);
             throw e;
         }
-        stripe.addLast(line);
+        lines.addLast(line);
         return line;
     }
 
@@ -140,22 +137,22 @@ public final class KeyedTasks<N extends Node> {
         if (line == null) {
             return null;
         }
-        line.stripe.lock();
+        lines.lockWithBackOff();
         try {
             if (node.turn == null) {
                 return null;
             }
-            N next = line.waiting.first();
+            N next = line.first();
             if (next == null) {
-                line.stripe.byKey.remove(line.key);
-                line.stripe.remove(line);
+                byKey.remove(line.key);
+                lines.remove(line);
                 node.turn = null;
                 return null;
             }
             node.turn = null;
             next.turn = line;
             // It names the line as its holder until the next queue has it, so that a removal waits for this lock.
-            line.waiting.remove(next);
+            requireNonNull(line.waiting).remove(next);
             line.length--;
             if (toCaller) {
                 next.holder = null;
@@ -165,19 +162,18 @@ public final class KeyedTasks<N extends Node> {
             ready.accept(next);
             return null;
         } finally {
-            line.stripe.unlock();
+            lines.unlock();
         }
     }
 
     /** Returns the oldest task that waits behind a key. */
     public @Nullable N firstInLine(Key key) {
-        Stripe stripe = stripeOf(key);
-        stripe.lock();
+        lines.lock();
         try {
-            Line line = stripe.byKey.get(key);
-            return line == null ? null : line.waiting.first();
+            Line line = byKey.get(key);
+            return line == null ? null : line.first();
         } finally {
-            stripe.unlock();
+            lines.unlock();
         }
     }
 
@@ -187,7 +183,7 @@ public final class KeyedTasks<N extends Node> {
         if (line == null) {
             return false;
         }
-        line.stripe.lock();
+        lines.lock();
         try {
             boolean here = node.holder == line;
             if (here) {
@@ -196,12 +192,12 @@ public final class KeyedTasks<N extends Node> {
             }
             return here;
         } finally {
-            line.stripe.unlock();
+            lines.unlock();
         }
     }
 
     private void unlink(N node, Line line) {
-        line.waiting.remove(node);
+        requireNonNull(line.waiting).remove(node);
         line.length--;
         node.holder = null;
     }
@@ -218,24 +214,19 @@ public final class KeyedTasks<N extends Node> {
 
     /** Shows the waiting tasks to a picker, each line in its order, and moves those that it takes to a list. */
     public void scan(Picker<N> picker, NodeList<N> taken) {
-        for (int index = 0; used && index < STRIPES; index++) {
-            Stripe stripe = stripes.get(index);
-            if (stripe != null) {
-                stripe.lock();
-                try {
-                    for (Line line = stripe.first(); line != null; line = stripe.after(line)) {
-                        scan(line, picker, taken);
-                    }
-                } finally {
-                    stripe.unlock();
-                }
+        lines.lock();
+        try {
+            for (Line line = lines.first(); line != null; line = lines.after(line)) {
+                scan(line, picker, taken);
             }
+        } finally {
+            lines.unlock();
         }
     }
 
     private void scan(Line line, Picker<N> picker, NodeList<N> taken) {
-        for (N node = line.waiting.first(); node != null && !picker.stopsAt(node); ) {
-            N next = line.waiting.after(node);
+        for (N node = line.first(); node != null && !picker.stopsAt(node); ) {
+            N next = requireNonNull(line.waiting).after(node);
             if (picker.takes(node)) {
                 unlink(node, line);
                 places.release();

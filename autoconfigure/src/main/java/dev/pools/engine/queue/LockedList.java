@@ -1,5 +1,6 @@
 package dev.pools.engine.queue;
 
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 
@@ -14,13 +15,23 @@ public class LockedList<N extends Node> extends NodeList<N> {
     private static final long FIRST_SLEEP_NANOS = 20_000;
     private static final int MOST_DOUBLINGS = 6;
 
+    // The lock is saturated if others take it this often within this time.
+    private static final int SATURATED_USES = 3;
+    private static final long SATURATED_NANOS = 1_000;
+
+    private static final int MOST_CLOCK_READS = 100;
+    private static final long STAY_AWAY_NANOS = 50_000;
+
     @SuppressWarnings("unchecked") // A class literal cannot have a type argument.
     private static final AtomicIntegerFieldUpdater<LockedList<?>> LOCKED =
             AtomicIntegerFieldUpdater.newUpdater((Class<LockedList<?>>) (Class<?>) LockedList.class, "locked");
 
     private volatile int locked;
 
-    final boolean tryLock() {
+    /** How often the lock has been released. */
+    private int uses;
+
+    private boolean tryLock() {
         return LOCKED.compareAndSet(this, 0, 1);
     }
 
@@ -36,7 +47,33 @@ public class LockedList<N extends Node> extends NodeList<N> {
         return true;
     }
 
+    /**
+     * The same, for a thread that holds no other lock. If others are taking the lock as fast as they can, it first stays
+     * away for a moment: joining them would only move the list from core to core, at up to 200 ns a move.
+     */
+    final boolean lockWithBackOff() {
+        if (tryLock()) {
+            return false;
+        }
+        if (isSaturated()) {
+            LockSupport.parkNanos(STAY_AWAY_NANOS);
+        }
+        lock();
+        return true;
+    }
+
+    private boolean isSaturated() {
+        int before = uses;
+        long start = System.nanoTime();
+        for (int reads = 0; reads < MOST_CLOCK_READS && System.nanoTime() - start < SATURATED_NANOS; reads++) {
+            Thread.onSpinWait();
+        }
+        VarHandle.acquireFence();
+        return uses - before >= SATURATED_USES;
+    }
+
     public final void unlock() {
+        uses++;
         LOCKED.lazySet(this, 0);
     }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pools.engine.queue.Group.Entry;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +38,6 @@ public final class SortedQueue<N extends Node> {
         ALWAYS
     }
 
-    private static final int BACKLOG = 8;
-    private static final long STAY_AWAY_NANOS = 50_000;
-
     private final FifoQueue<N> places;
     private final Traits<N> traits;
 
@@ -61,25 +57,10 @@ public final class SortedQueue<N extends Node> {
         this.traits = traits;
     }
 
-    /**
-     * Returns whether it had to wait. Two cores that take turns with this much state do a fifth of what one does alone, so
-     * under a backlog the thread that loses stays away for a moment.
-     */
-    private boolean lock() {
-        if (arrivals.tryLock()) {
-            return false;
-        }
-        if (size.get() >= BACKLOG) {
-            LockSupport.parkNanos(STAY_AWAY_NANOS);
-        }
-        arrivals.lock();
-        return true;
-    }
-
     /** Takes up new settings, and sorts what waits here and in the FIFO queue by them. */
     public void configure(boolean fair, double maxShare, long now) {
         NodeList<N> all = new NodeList<>();
-        lock();
+        arrivals.lock();
         try {
             for (N node; (node = arrivals.first()) != null; all.addLast(node)) {
                 forget(node);
@@ -101,7 +82,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Adds a task if there is room for it and, where groups count, for its group. */
     public boolean offer(N node, int limit) {
-        lock();
+        arrivals.lockWithBackOff();
         try {
             Group group = arrive(node);
             if (!places.reserveShared(limit, shares.apply() ? group.queued : 0)) {
@@ -117,7 +98,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Adds a task in a place that was reserved for it. */
     public void addReserved(N node) {
-        lock();
+        arrivals.lock();
         try {
             addOrPassOn(node, null);
         } finally {
@@ -174,7 +155,7 @@ public final class SortedQueue<N extends Node> {
         if (size.get() == 0) {
             return null;
         }
-        boolean waited = lock();
+        boolean waited = arrivals.lockWithBackOff();
         try {
             Entry entry = next();
             if (entry == null) {
@@ -218,7 +199,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Counts a task that is to start without having waited here. The caller must report when it has {@link #ended}. */
     public boolean tryStart(N node, Start rule) {
-        lock();
+        arrivals.lock();
         try {
             if (node.holder != null) {
                 return true;
@@ -250,7 +231,7 @@ public final class SortedQueue<N extends Node> {
         if (!(node.holder instanceof Entry)) {
             return false;
         }
-        boolean waited = lock();
+        boolean waited = arrivals.lockWithBackOff();
         try {
             if (node.holder instanceof Entry entry && !entry.isWaiting()) {
                 node.holder = null;
@@ -270,7 +251,7 @@ public final class SortedQueue<N extends Node> {
      * @param isNew false if it has been asked about before, and so adds nothing to the work on offer
      */
     public Forecast forecast(N node, long deadlineNanos, int capacity, boolean isNew, long now) {
-        lock();
+        arrivals.lockWithBackOff();
         try {
             int rank = traits.rankOf(node);
             long own = expectedNanos(node);
@@ -293,7 +274,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Returns the task that would start next. */
     public @Nullable N peek() {
-        lock();
+        arrivals.lock();
         try {
             Entry entry = next();
             return entry == null ? null : taskOf(entry);
@@ -304,7 +285,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Lets the heavy groups have the threads that were kept for light ones which have gone quiet. */
     public void updateShares(long now) {
-        lock();
+        arrivals.lock();
         try {
             shares.update(traits.threads(), now);
         } finally {
@@ -324,7 +305,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Returns the task that has waited longest. */
     public @Nullable N oldest() {
-        lock();
+        arrivals.lock();
         try {
             return arrivals.first();
         } finally {
@@ -334,7 +315,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Returns the oldest task of the lowest rank in a newcomer's group, unless that rank is above the newcomer's. */
     public @Nullable N leastImportantBeside(N newcomer) {
-        lock();
+        arrivals.lock();
         try {
             Group group = groups.find(traits.groupOf(newcomer));
             Group.Line line = group == null ? null : group.bottom();
@@ -349,7 +330,7 @@ public final class SortedQueue<N extends Node> {
         if (!(node.holder instanceof Entry)) {
             return false;
         }
-        lock();
+        arrivals.lock();
         try {
             boolean here = node.holder instanceof Entry entry && entry.isWaiting();
             if (here) {
@@ -371,7 +352,7 @@ public final class SortedQueue<N extends Node> {
 
     /** Shows the waiting tasks to a picker, the oldest first, and moves those that it takes to a list. */
     public void scan(Picker<N> picker, NodeList<N> taken) {
-        lock();
+        arrivals.lock();
         try {
             for (N node = arrivals.first(); node != null && !picker.stopsAt(node); ) {
                 N next = arrivals.after(node);

@@ -23,7 +23,10 @@ public final class Counters {
     private static final int LONGEST = 1;
     private static final int BUCKETS = 2;
     private static final int HISTOGRAM_LENGTH = BUCKETS + BOUNDS.length + 1;
-    private static final int WAIT = Outcome.values().length;
+    /** Unused cells at both ends keep the others off the cache lines of the array's neighbours. */
+    private static final int PADDING = 6;
+
+    private static final int WAIT = PADDING + Outcome.values().length;
     private static final int RUN = WAIT + HISTOGRAM_LENGTH;
     private static final int LENGTH = RUN + HISTOGRAM_LENGTH;
 
@@ -34,10 +37,10 @@ public final class Counters {
         trial.add(trial);
     }
 
-    private final long[] cells = new long[LENGTH];
+    private final long[] cells = new long[LENGTH + PADDING];
 
     void count(Outcome outcome) {
-        add(outcome.ordinal(), 1);
+        add(PADDING + outcome.ordinal(), 1);
     }
 
     void recordWait(long nanos) {
@@ -75,7 +78,7 @@ public final class Counters {
     }
 
     void add(Counters other) {
-        for (int cell = 0; cell < LENGTH; cell++) {
+        for (int cell = PADDING; cell < LENGTH; cell++) {
             long value = (long) CELL.getOpaque(other.cells, cell);
             if (cell == WAIT || cell == RUN) {
                 addToSum(cell, Double.longBitsToDouble(value));
@@ -107,7 +110,7 @@ public final class Counters {
     public Map<Outcome, Long> outcomes() {
         Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
         for (Outcome outcome : Outcome.values()) {
-            outcomes.put(outcome, cells[outcome.ordinal()]);
+            outcomes.put(outcome, cells[PADDING + outcome.ordinal()]);
         }
         return Collections.unmodifiableMap(outcomes);
     }

@@ -25,6 +25,11 @@ public final class NameCounters {
         return name;
     }
 
+    /** Returns its number among the pool's names. */
+    public int index() {
+        return index;
+    }
+
     public RunTimeEstimate estimate() {
         return estimate;
     }
