@@ -285,6 +285,11 @@ final class Backlog implements TaskSource<Job> {
         return fifo.nodeCount() + (sorted.holdsBack() && !sorted.hasReady() ? 0 : sorted.size());
     }
 
+    /** Returns how many jobs wait for nothing but a thread, including those that their group's share holds back. */
+    int backlogCount() {
+        return fifo.nodeCount() + sorted.size();
+    }
+
     @Override
     public @Nullable Job oldestReady() {
         Job first = fifo.peek();

@@ -47,7 +47,7 @@ public final class Engines {
 
     /** Stops and forgets a pool that never went into use. */
     public void discard(PoolEngine engine) {
-        engine.pool().shutdown();
+        engine.parts.shutdown.shutdown();
         pools.remove(engine);
     }
 

@@ -48,7 +48,10 @@ final class Messages {
     }
 
     TaskRejectedException stopped() {
-        return rejection("has been shut down and takes no more tasks", null);
+        String caller = state.shutDownBy;
+        return rejection(
+                "has been shut down and takes no more tasks" + (caller == null ? "" : ". The call came from " + caller),
+                null);
     }
 
     TaskRejectedException abandonment() {

@@ -55,7 +55,7 @@ final class Overflow {
     }
 
     private void runInCaller(Job job, Refusal refusal) {
-        if (job.schedule() != null) {
+        if (job.schedule() != null || System.nanoTime() - job.queuedAt >= state.settings.deadlineOf(job)) {
             throw messages.refusal("", job, refusal);
         }
         // The caller may run an ordered job only when it is that job's turn. Until then it waits, as under block.

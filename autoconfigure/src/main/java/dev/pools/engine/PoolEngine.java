@@ -11,6 +11,7 @@ import dev.pools.QueuedTasks;
 import dev.pools.WorkerSnapshot;
 import java.util.List;
 import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** The handle by which the registry reads and changes one pool. */
 public final class PoolEngine {
@@ -43,6 +44,11 @@ public final class PoolEngine {
 
     public List<WorkerSnapshot> workers() {
         return parts.reader.workers();
+    }
+
+    /** Returns the stack frame of the application's code that shut the pool down; null if none has. */
+    public @Nullable String shutDownBy() {
+        return parts.state.shutDownBy;
     }
 
     public QueuedTasks queuedTasks() {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
@@ -66,6 +67,24 @@ final class PoolShutdown {
             state.paused = paused && !state.isShutdown();
         }
         set.unparkIdle();
+    }
+
+    /** Code that once made its own executor often still shuts it down, and the tasks that then fail should say where. */
+    void noteCaller() {
+        if (state.isShutdown()) {
+            return;
+        }
+        try {
+            state.shutDownBy = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                    .walk(frames -> frames.skip(1)
+                            .filter(frame -> !Executor.class.isAssignableFrom(frame.getDeclaringClass())
+                                    && frame.getDeclaringClass().getClassLoader() != null)
+                            .findFirst())
+                    .map(frame -> frame.toStackTraceElement().toString())
+                    .orElse(null);
+        } catch (OutOfMemoryError e) {
+            // The shutdown matters more than who asked for it.
+        }
     }
 
     void shutdown() {

@@ -1,5 +1,7 @@
 package dev.pools.engine;
 
+import org.jspecify.annotations.Nullable;
+
 /** What every part of a pool goes by, and only the pool's owner changes. */
 final class PoolState {
 
@@ -19,6 +21,9 @@ final class PoolState {
 
     /** Whether every task is to be interrupted, as after {@code shutdownNow}. */
     volatile boolean stopping;
+
+    /** The application's code that shut the pool down; null if that was not the application. */
+    volatile @Nullable String shutDownBy;
 
     /** Whether workers are to start no task for now. */
     volatile boolean paused;

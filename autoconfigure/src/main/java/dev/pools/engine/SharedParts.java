@@ -24,7 +24,13 @@ final class SharedParts {
         this.ticker = new TaskClock.Ticker(System::nanoTime, tick::ringBy);
         tick.setDuty(ticker::tick);
         this.callbacks = new CallbackThreads(threads, timer);
-        this.jobs = new JobFactory.Shared(framework, this::currentTaskName);
+        this.jobs = new JobFactory.Shared(framework, this::currentTaskName, this::currentTenant);
+    }
+
+    private @Nullable String currentTenant(String tenantKey) {
+        Worker worker = currentWorker.get();
+        Job job = worker != null && tenantKey.equals(worker.pool.settings.tenantKey()) ? worker.ownJob() : null;
+        return job == null ? null : job.options.tenant();
     }
 
     private @Nullable String currentTaskName() {

@@ -296,11 +296,13 @@ public class StandardPool extends ThreadPoolExecutor implements Pool, Scheduling
 
     @Override
     public void shutdown() {
+        parts.shutdown.noteCaller();
         parts.shutdown.shutdown();
     }
 
     @Override
     public List<Runnable> shutdownNow() {
+        parts.shutdown.noteCaller();
         return parts.shutdown.shutdownNow();
     }
 

@@ -63,7 +63,7 @@ final class StatsReader {
                 totals.all().outcomes(),
                 totals.all().waitTime(),
                 totals.all().runTime(),
-                backlog.readyCount(),
+                backlog.backlogCount(),
                 Duration.ofNanos(oldestWaiting),
                 Duration.ofNanos(oldestRunning),
                 backlog.recentPeak(now),

@@ -16,6 +16,7 @@ import dev.pools.PoolView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -231,6 +232,14 @@ class DeadlineTest {
 
         assertThat(quote.submit(Thread::currentThread).get()).isSameAs(Thread.currentThread());
         assertThat(Rig.outcomes(pool)).containsEntry(CALLER_RAN, 1);
+    }
+
+    @Test
+    void callerRunsDoesNotStartATaskWhoseTimeIsUp() {
+        StandardPool pool = rig.pool("core-size=1 rejection-policy=caller-runs");
+
+        assertThatThrownBy(() -> pool.within(Duration.ZERO).execute(() -> {})).hasMessageContaining("that time is up");
+        assertThat(Rig.outcomes(pool)).isEqualTo(Map.of(REJECTED, 1));
     }
 
     @Test

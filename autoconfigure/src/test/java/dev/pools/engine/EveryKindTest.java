@@ -249,7 +249,8 @@ class EveryKindTest {
         Pool pool = full(kind);
 
         pool.shutdown();
-        assertThatThrownBy(() -> pool.execute(() -> {})).hasMessageContaining("shut down");
+        assertThatThrownBy(() -> pool.execute(() -> {}))
+                .hasMessageContainingAll("shut down", "EveryKindTest.shutdownFinishesWhatWasAccepted(");
         rig.release();
 
         assertThat(pool.awaitTermination(30, SECONDS)).isTrue();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pools.Pool;
 import dev.pools.TaskGroupStats;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
@@ -55,6 +56,37 @@ class OverloadInSpringTest {
                     .isInstanceOf(TimeoutException.class)
                     .hasMessageContainingAll("Search.find", "pools.search.deadline (50 ms)");
         });
+    }
+
+    @Test
+    void laterStagesKeepTheTenantInPoolsWithTheSameKey() {
+        application
+                .withPropertyValues(
+                        "pools.search.tenant-key=customer",
+                        "pools.mail.tenant-key=customer",
+                        "pools.print.tenant-key=shop")
+                .run(context -> {
+                    Pool search = context.getBean("search", Pool.class);
+                    Pool mail = context.getBean("mail", Pool.class);
+                    Pool print = context.getBean("print", Pool.class);
+                    CompletableFuture<Void> done;
+                    try (MDC.MDCCloseable ann = MDC.putCloseable("customer", "ann")) {
+                        done = CompletableFuture.runAsync(() -> Rig.waitFor(answer), search)
+                                .thenRunAsync(() -> {}, search)
+                                .thenRunAsync(() -> {}, mail)
+                                .thenRunAsync(() -> {}, print);
+                    }
+                    answer.countDown();
+
+                    assertThat(done).succeedsWithin(Duration.ofSeconds(30));
+                    eventually()
+                            .untilAsserted(() -> assertThat(List.of(search, mail, print))
+                                    .map(pool -> pool.stats().tasks().byTenant().stream()
+                                            .map(tenant -> tenant.name() + " "
+                                                    + tenant.runTime().count())
+                                            .toList())
+                                    .containsExactly(List.of("ann 2"), List.of("ann 1"), List.of()));
+                });
     }
 
     @Test

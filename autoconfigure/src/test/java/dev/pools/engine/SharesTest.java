@@ -82,6 +82,16 @@ class SharesTest {
     }
 
     @Test
+    void tasksThatAShareHoldsBackCountAsWaiting() {
+        StandardPool pool = rig.pool("core-size=4 max-share=0.5");
+        rig.occupy(pool.forTenant("hog"), 2);
+        submit(pool.forTenant("hog"), "hog", 7);
+        eventually().until(() -> rig.idleWorkers(pool) == pool.getPoolSize() - 2);
+
+        assertThat(pool.stats().tasks().readyCount()).isEqualTo(7);
+    }
+
+    @Test
     void switchedOffItGoesByArrivalAgain() {
         StandardPool pool = rig.pool("core-size=1 fair=true");
         rig.occupy(pool, 1);

@@ -59,7 +59,7 @@ class TaskClockTest {
         long real = 0;
         long measured = 0;
         for (int i = 0; i < 100_000; i++) {
-            long nanos = 50 + random.nextInt(200);
+            long nanos = 50L + random.nextInt(200);
             real += nanos;
             measured += measure(SERIES, nanos);
         }

@@ -78,6 +78,11 @@ final class Group extends Heap.Item {
         this.key = key;
     }
 
+    /** Returns how long its waiting tasks would run, going by its recent ones. */
+    double queuedWork() {
+        return (double) queued * meanNanos;
+    }
+
     /** Returns the line of a rank, to which the caller must add. If this throws, nothing has changed. */
     Line lineOf(int rank) {
         Line highest = top;

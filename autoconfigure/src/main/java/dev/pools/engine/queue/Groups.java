@@ -26,6 +26,9 @@ final class Groups {
     /** Tasks that hung must not shut their group out for as long again once they are quick. */
     private static final long MOST_SURCHARGE_NANOS = SECONDS.toNanos(1);
 
+    /** However short its tasks are, a flood must leave some room in the queue. */
+    private static final double LEAST_CHARGE_PER_PLACE = 0.125;
+
     private static final int SMOOTHING = 8;
 
     final ThreadShares shares = new ThreadShares();
@@ -38,6 +41,9 @@ final class Groups {
             ? Integer.compare(b.rank, a.rank)
             : Long.signum(a.time != b.time ? a.time - b.time : a.arrival - b.arrival));
     private final Predicate<Group> mayStart = this::mayStart;
+
+    /** The group that had the most work queued when one of its tasks last ended. */
+    private Group busiest = everyone;
 
     private long sequence;
     private long virtualTime;
@@ -75,6 +81,19 @@ final class Groups {
 
     boolean mayStart(Group group) {
         return group == everyone || shares.mayStart(group, byKey.size());
+    }
+
+    /**
+     * Returns for how many places of the queue a group answers. Short tasks pile up behind another group's long ones, so
+     * they count for less where that group has more work queued.
+     */
+    int placesChargedTo(Group group) {
+        if (group == everyone) {
+            return 0;
+        }
+        double most = busiest.queuedWork();
+        double own = group.queuedWork();
+        return own >= most ? group.queued : (int) (group.queued * Math.max(LEAST_CHARGE_PER_PLACE, own / most));
     }
 
     /** Puts a task at the end of its group's line. If this throws, nothing has changed. */
@@ -146,6 +165,9 @@ final class Groups {
         group.used += Math.min(runNanos - entry.nanos, Math.max(entry.nanos, MOST_SURCHARGE_NANOS));
         if (runNanos > 0) {
             group.meanNanos += (runNanos - group.meanNanos) / (group.meanNanos == 0 ? 1 : SMOOTHING);
+        }
+        if (group.queuedWork() > busiest.queuedWork()) {
+            busiest = group;
         }
         shares.ended(group, runNanos);
         reposition(group);

@@ -85,7 +85,7 @@ public final class SortedQueue<N extends Node> {
         arrivals.lockWithBackOff();
         try {
             Group group = arrive(node);
-            if (!places.reserveShared(limit, shares.apply() ? group.queued : 0)) {
+            if (!places.reserveShared(limit, groups.placesChargedTo(group))) {
                 groups.dropIfUnused(group);
                 return false;
             }

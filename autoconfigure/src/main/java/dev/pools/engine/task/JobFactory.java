@@ -10,6 +10,7 @@ import java.lang.ref.WeakReference;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
@@ -21,6 +22,7 @@ public final class JobFactory {
     public static final class Shared {
         final Framework framework;
         final Supplier<@Nullable String> callingTask;
+        final Function<String, @Nullable String> callingTenant;
         final AgentHook agents = new AgentHook();
         final AsyncStageReader stages = new AsyncStageReader();
 
@@ -28,8 +30,15 @@ public final class JobFactory {
         @SuppressWarnings("ThreadLocalUsage")
         final ThreadLocal<@Nullable WeakReference<PoolFuture<?>>> awaitingEnvelope = new ThreadLocal<>();
 
-        /** The supplier gives the name of the task that the calling thread is running, if it is a worker. */
-        public Shared(Framework framework, Supplier<@Nullable String> callingTask) {
+        /**
+         * @param callingTask gives the name of the task that the calling thread is running, if it is a worker
+         * @param callingTenant gives that task's tenant, if its pool has this {@code tenant-key}
+         */
+        public Shared(
+                Framework framework,
+                Supplier<@Nullable String> callingTask,
+                Function<String, @Nullable String> callingTenant) {
+            this.callingTenant = callingTenant;
             this.framework = framework;
             this.callingTask = callingTask;
         }
@@ -78,8 +87,15 @@ public final class JobFactory {
 
     private TaskOptions withSubmittersContext(TaskOptions given, @Nullable String tenantKey) {
         TaskOptions options = context == null ? given : given.withContext(context.get());
-        String tenant = tenantKey == null || options.tenant() != null ? null : shared.framework.mdc(tenantKey);
-        return tenant == null || tenant.isEmpty() ? options : options.withTenant(TaskNames.printable(tenant));
+        if (tenantKey == null || options.tenant() != null) {
+            return options;
+        }
+        String logged = shared.framework.mdc(tenantKey);
+        // A worker has no MDC entry unless the context is propagated, and a task's later stages must stay in its share.
+        String tenant = logged == null || logged.isEmpty()
+                ? shared.callingTenant.apply(tenantKey)
+                : TaskNames.printable(logged);
+        return tenant == null ? options : options.withTenant(tenant);
     }
 
     /** Peels off what lies around the application's own code: a future of the pool's, a rank, a wrapper, an async stage. */
