@@ -25,7 +25,9 @@ import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySource;
 
 /**
  * Has another thread load the starter's classes while Spring reads the configuration classes, as Boot does for its own
@@ -46,7 +48,8 @@ final class Preinitializer implements ApplicationContextInitializer<Configurable
         if (Runtime.getRuntime().availableProcessors() > 1
                 && !Boolean.getBoolean(BOOTS_SWITCH)
                 && !AotDetector.useGeneratedArtifacts()) {
-            Thread thread = new BackgroundThreads("pools-preinit-").newThread(Preinitializer::tryToLoad);
+            boolean withPool = mentionsPools(context.getEnvironment());
+            Thread thread = new BackgroundThreads("pools-preinit-").newThread(() -> tryToLoad(withPool));
             thread.start();
             context.getBeanFactory().registerSingleton(BEAN_NAME, new Loading(thread));
         }
@@ -59,9 +62,23 @@ final class Preinitializer implements ApplicationContextInitializer<Configurable
         }
     }
 
-    private static void tryToLoad() {
+    /** An application that only has its executors observed needs few of the engine's classes. */
+    private static boolean mentionsPools(ConfigurableEnvironment environment) {
+        for (PropertySource<?> source : environment.getPropertySources()) {
+            if (source instanceof EnumerablePropertySource<?> keys) {
+                for (String key : keys.getPropertyNames()) {
+                    if (key.startsWith("pools.") || key.startsWith("POOLS_")) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private static void tryToLoad(boolean withPool) {
         try {
-            Sample.make();
+            Sample.make(withPool);
         } catch (Throwable failure) {
             // If it matters, the real start meets it too.
             LogFactory.getLog(Preinitializer.class).debug("Loading the classes in advance failed", failure);
@@ -73,7 +90,7 @@ final class Preinitializer implements ApplicationContextInitializer<Configurable
 
         private Sample() {}
 
-        static void make() {
+        static void make(boolean withPool) {
             linkBeanClasses(
                     PoolsAutoConfiguration.class,
                     PoolsAdoptAutoConfiguration.class,
@@ -83,11 +100,14 @@ final class Preinitializer implements ApplicationContextInitializer<Configurable
             environment
                     .getPropertySources()
                     .addFirst(new MapPropertySource(
-                            "sample", Map.of("pools.a-pool.core-size", 1, "pools.a-pool.keep-alive", "1s")));
+                            "sample",
+                            withPool
+                                    ? Map.of("pools.a-pool.core-size", 1, "pools.a-pool.keep-alive", "1s")
+                                    : Map.of()));
             DefaultPoolRegistry registry = StandalonePools.registry();
             registry.configure(new PoolsBinder(environment).configuration());
             // At once, so that no later failure leaves its timer's thread behind.
-            registry.pool("a-pool").shutdown();
+            registry.names().forEach(name -> registry.pool(name).shutdown());
             registry.adopt("adopted", new ScheduledThreadPoolExecutor(0));
 
             Thresholds thresholds = Binder.get(environment).bindOrCreate("sample", Thresholds.class);

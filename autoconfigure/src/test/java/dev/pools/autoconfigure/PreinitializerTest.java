@@ -20,7 +20,7 @@ class PreinitializerTest {
     @Test
     void theSampleIsMadeAndLeavesNoThreadAndNoWordInTheLog(CapturedOutput output) throws Exception {
         ThreadGroup group = new ThreadGroup("sample");
-        FutureTask<Void> sample = new FutureTask<>(Preinitializer.Sample::make, null);
+        FutureTask<Void> sample = new FutureTask<>(() -> Preinitializer.Sample.make(true), null);
 
         new Thread(group, sample).start();
 

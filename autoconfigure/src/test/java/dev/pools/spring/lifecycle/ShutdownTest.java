@@ -105,7 +105,6 @@ class ShutdownTest {
         for (String name : names) {
             Pool pool = context.getBean(name, Pool.class);
             pool.execute(() -> {
-                started.countDown();
                 try {
                     started.countDown();
                     new CountDownLatch(1).await();
