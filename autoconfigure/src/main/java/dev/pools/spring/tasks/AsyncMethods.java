@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.aopalliance.aop.Advice;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
 
 /**
- * Tells the pools what Spring hides of an {@code @Async} call. Just outside Spring's interceptor it notes the method, since
+ * Tells the pools what Spring hides of an {@code @Async} call. Around Spring's interceptor it notes the method, since
  * every call is submitted as the same lambda. Just inside it, on the worker and outside retries and transactions, it
  * reports the exception of a {@code void} method, which Spring hands to its own handler. Having no order, this runs after
  * the post-processor that adds that interceptor.
@@ -45,8 +46,7 @@ public final class AsyncMethods implements BeanPostProcessor {
                     MethodInterceptor watcher = this::watch;
                     proxy.addAdvisor(
                             index + 1, new DefaultPointcutAdvisor(withoutFutures(async.getPointcut()), watcher));
-                    proxy.addAdvisor(
-                            index, new DefaultPointcutAdvisor(async.getPointcut(), naming(proxy.getTargetClass())));
+                    proxy.replaceAdvisor(async, withNames(async, proxy.getTargetClass()));
                     break;
                 }
             }
@@ -54,7 +54,24 @@ public final class AsyncMethods implements BeanPostProcessor {
         return bean;
     }
 
-    private MethodInterceptor naming(@Nullable Class<?> beanClass) {
+    /** Takes the place of Spring's advisor, since one more link in the chain slows every call. */
+    @SuppressWarnings("serial")
+    private Advisor withNames(AsyncAnnotationAdvisor async, @Nullable Class<?> beanClass) {
+        Advice advice = naming((MethodInterceptor) async.getAdvice(), beanClass);
+        return new AsyncAnnotationAdvisor() {
+            @Override
+            public Advice getAdvice() {
+                return advice;
+            }
+
+            @Override
+            public Pointcut getPointcut() {
+                return async.getPointcut();
+            }
+        };
+    }
+
+    private MethodInterceptor naming(MethodInterceptor async, @Nullable Class<?> beanClass) {
         Map<Method, String> names = new ConcurrentHashMap<>();
         return call -> {
             Method method = call.getMethod();
@@ -70,7 +87,7 @@ public final class AsyncMethods implements BeanPostProcessor {
             String outer = current[0];
             current[0] = name;
             try {
-                return call.proceed();
+                return async.invoke(call);
             } finally {
                 current[0] = outer;
             }
