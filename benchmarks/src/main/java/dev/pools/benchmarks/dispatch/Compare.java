@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -46,6 +47,8 @@ public final class Compare {
     private final long tokensPerMicrosecond = calibrate();
     private final Map<Run, List<RunResult>> results = new HashMap<>();
 
+    private final LongSummaryStatistics coreLatency = new LongSummaryStatistics();
+
     private Compare() {}
 
     public static void main(String[] arguments) throws RunnerException {
@@ -62,6 +65,9 @@ public final class Compare {
             compare.measure(table, rounds);
             compare.print(name.replaceFirst("/.*", ""), table);
         }
+        System.out.printf(
+                "%nA write took %d to %d ns to reach another core.%n",
+                compare.coreLatency.getMin(), compare.coreLatency.getMax());
     }
 
     private static Table select(String selection) {
@@ -98,6 +104,7 @@ public final class Compare {
                     Run run = new Run(contender, column);
                     List<RunResult> done = results.computeIfAbsent(run, key -> new ArrayList<>());
                     if (done.size() < round) {
+                        coreLatency.accept(CoreLatency.nanos());
                         done.add(fork(run));
                     }
                 }
@@ -112,9 +119,13 @@ public final class Compare {
                         .param("workers", String.valueOf(run.workers()))
                         .threads(run.submitters())
                         .forks(1)
-                        .jvmArgsAppend("-Xms1g", "-Xmx1g", "-D" + TOKENS_PROPERTY + "=" + tokensPerMicrosecond)
-                        .warmupIterations(2)
-                        .warmupTime(TimeValue.milliseconds(SLOW_TO_WARM.contains(run.method()) ? 4_000 : 1_250))
+                        .jvmArgsAppend(
+                                "-Xms512m",
+                                "-Xmx512m",
+                                "-XX:+AlwaysPreTouch",
+                                "-D" + TOKENS_PROPERTY + "=" + tokensPerMicrosecond)
+                        .warmupIterations(8)
+                        .warmupTime(TimeValue.milliseconds(SLOW_TO_WARM.contains(run.method()) ? 1_000 : 200))
                         .measurementIterations(SLOW_TO_WARM.contains(run.method()) ? 3 : 2)
                         .measurementTime(TimeValue.seconds(1))
                         .addProfiler(CostProfiler.class)

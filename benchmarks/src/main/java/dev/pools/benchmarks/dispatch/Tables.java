@@ -90,6 +90,7 @@ final class Tables {
                                 new Column("submit, cancel", "cancelBatch", 4, 8),
                                 new Column("two async stages", "stageBatch", 4, 8),
                                 new Column("64 ordered keys", "orderedBatch", 4, 8),
+                                new Column("two names in turn", "mixedBatch", 4, 8),
                                 new Column("named, 64 tenants", "viewBatch", 4, 8))));
         tables.put(
                 "kinds",

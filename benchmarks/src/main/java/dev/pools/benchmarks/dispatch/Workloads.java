@@ -1,9 +1,12 @@
 package dev.pools.benchmarks.dispatch;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.MoreExecutors;
+import com.sun.management.OperatingSystemMXBean;
 import dev.pools.Pool;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -32,6 +35,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.Blackhole;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.runner.IterationType;
 
 /** The JMH workloads. One operation is one task, except where a method says otherwise. */
 @State(Scope.Benchmark)
@@ -84,6 +89,21 @@ public class Workloads {
         }
     }
 
+    /** With more busy threads than cores, the compiler falls behind, and code would be timed before it is optimised. */
+    @Setup(Level.Iteration)
+    public void awaitCompiler(IterationParams iteration) throws InterruptedException {
+        if (iteration.getType() != IterationType.WARMUP) {
+            return;
+        }
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        long giveUpAt = System.nanoTime() + SECONDS.toNanos(2);
+        long before;
+        do {
+            before = system.getProcessCpuTime();
+            Thread.sleep(50);
+        } while (system.getProcessCpuTime() - before > MILLISECONDS.toNanos(20) && System.nanoTime() - giveUpAt < 0);
+    }
+
     @TearDown
     public void stop() throws Exception {
         end.countDown();
@@ -113,6 +133,25 @@ public class Workloads {
             LockSupport.parkNanos(MILLISECONDS.toNanos(5));
             done.countDown();
         });
+    }
+
+    /** Tasks of two names take turns, so that none shares a reading of the clock with the one before it. */
+    @Benchmark
+    @OperationsPerInvocation(BATCH)
+    public void mixedBatch() {
+        CountDownLatch done = new CountDownLatch(BATCH);
+        Runnable[] tasks = {done::countDown, new CountDown(done)};
+        for (int i = 0; i < BATCH; i++) {
+            executor.execute(tasks[i % 2]);
+        }
+        await(done);
+    }
+
+    private record CountDown(CountDownLatch latch) implements Runnable {
+        @Override
+        public void run() {
+            latch.countDown();
+        }
     }
 
     private void runAll(int count, Consumer<CountDownLatch> work) {
