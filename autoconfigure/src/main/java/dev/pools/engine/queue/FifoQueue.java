@@ -34,7 +34,7 @@ public final class FifoQueue<N extends Node> {
 
     /** Adds a node if fewer than {@code limit} places are taken. */
     public boolean offer(N node, int limit) {
-        inbox.lockWithBackOff();
+        inbox.lock();
         try {
             if (!takePlace(limit)) {
                 return false;

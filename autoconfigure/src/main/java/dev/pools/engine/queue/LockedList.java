@@ -15,11 +15,12 @@ public class LockedList<N extends Node> extends NodeList<N> {
     private static final long FIRST_SLEEP_NANOS = 20_000;
     private static final int MOST_DOUBLINGS = 6;
 
-    // The lock is saturated if others take it this often within this time.
-    private static final int SATURATED_USES = 3;
-    private static final long SATURATED_NANOS = 1_000;
+    /** The lock is saturated if it is taken more often than once in this time. */
+    private static final long SATURATED_NANOS = 400;
 
-    private static final int MOST_CLOCK_READS = 100;
+    /** A yield that takes this long has let another thread do some work, and is enough of a pause. */
+    private static final long LONG_YIELD_NANOS = 25_000;
+
     private static final long STAY_AWAY_NANOS = 50_000;
 
     @SuppressWarnings("unchecked") // A class literal cannot have a type argument.
@@ -55,21 +56,20 @@ public class LockedList<N extends Node> extends NodeList<N> {
         if (tryLock()) {
             return false;
         }
-        if (isSaturated()) {
+        if (staysSaturated()) {
             LockSupport.parkNanos(STAY_AWAY_NANOS);
         }
         lock();
         return true;
     }
 
-    private boolean isSaturated() {
+    private boolean staysSaturated() {
         int before = uses;
         long start = System.nanoTime();
-        for (int reads = 0; reads < MOST_CLOCK_READS && System.nanoTime() - start < SATURATED_NANOS; reads++) {
-            Thread.onSpinWait();
-        }
+        backOff(0);
+        long away = System.nanoTime() - start;
         VarHandle.acquireFence();
-        return uses - before >= SATURATED_USES;
+        return away < LONG_YIELD_NANOS && (uses - before) * SATURATED_NANOS > away;
     }
 
     public final void unlock() {
