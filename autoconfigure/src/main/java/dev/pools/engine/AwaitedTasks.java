@@ -54,7 +54,7 @@ final class AwaitedTasks {
             return;
         }
         List<Job> queued = new ArrayList<>();
-        backlog.forEach(job -> {
+        backlog.search.forEach(job -> {
             // One that is not yet due waits for its time, and not for a worker.
             boolean due = job.queuedAt - System.nanoTime() <= 0;
             if (job.future != null

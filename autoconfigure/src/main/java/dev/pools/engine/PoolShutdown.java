@@ -139,7 +139,7 @@ final class PoolShutdown {
         Picker<Job> all = job -> true;
         state.repeating = false;
         setGate(PoolState.Gate.CLOSED);
-        backlog.scan(all, queued);
+        backlog.search.scan(all, queued);
         state.stopping = true;
         shutdown();
         return queued;
@@ -201,10 +201,14 @@ final class PoolShutdown {
         return outcomes.unfinished() > 0 ? -1 : activity & Long.MAX_VALUE;
     }
 
-    /** Returns whether no task is running, other than the caller's. */
+    /** Returns whether no task is running in a paused pool, other than the caller's, and none is about to. */
     boolean isQuiet() {
-        return set.list().stream()
-                .noneMatch(worker -> worker.running() != null && worker.thread() != Thread.currentThread());
+        return set.list().stream().noneMatch(worker -> worker.thread() != Thread.currentThread() && mayRunTask(worker));
+    }
+
+    /** A worker that is between two tasks may have looked for a pause just before it began. */
+    private static boolean mayRunTask(Worker worker) {
+        return worker.thread() != null && !worker.isIdle() && !worker.occupied;
     }
 
     /** Says what a drain is waiting for. */

@@ -107,7 +107,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
         Job next = backlog.peek();
         if (next == null && !isEmpty()) {
             next = backlog.hasKeys() || backlog.isSorting()
-                    ? backlog.list().stream().findFirst().orElse(null)
+                    ? backlog.search.list().stream().findFirst().orElse(null)
                     : backlog.nextDelayed();
         }
         return next == null ? null : next.task;
@@ -135,17 +135,19 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     public boolean remove(@Nullable Object task) {
         // The very same task is usually near the head. Only a search by equals, which is the application's code, needs
         // a copy.
-        Job same = backlog.find(job -> job.task == task);
+        Job same = backlog.search.find(job -> job.task == task);
         return (same != null && takeOut(same))
-                || (task != null && backlog.list().stream().anyMatch(job -> task.equals(job.task) && takeOut(job)));
+                || (task != null
+                        && backlog.search.list().stream().anyMatch(job -> task.equals(job.task) && takeOut(job)));
     }
 
     @Override
     public boolean removeIf(Predicate<? super Runnable> filter) {
         requireNonNull(filter);
         // The filter is the application's code, so it runs on a copy, outside the queue's locks.
-        Set<Job> chosen =
-                backlog.list().stream().filter(job -> filter.test(job.task)).collect(Collectors.toSet());
+        Set<Job> chosen = backlog.search.list().stream()
+                .filter(job -> filter.test(job.task))
+                .collect(Collectors.toSet());
         return !chosen.isEmpty() && parts.removals.cancelAll(chosen::contains);
     }
 
@@ -167,7 +169,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     /** Goes over a copy, so it never throws {@link java.util.ConcurrentModificationException}. */
     @Override
     public Iterator<Runnable> iterator() {
-        Iterator<Job> jobs = backlog.list().iterator();
+        Iterator<Job> jobs = backlog.search.list().iterator();
         return new Iterator<>() {
             private @Nullable Job last;
 

@@ -63,7 +63,7 @@ final class Removals {
     boolean cancelAll(Picker<Job> picker) {
         NodeList<Job> taken = new NodeList<>();
         try {
-            backlog.scan(picker, taken);
+            backlog.search.scan(picker, taken);
             return !taken.isEmpty();
         } finally {
             for (Job job; (job = taken.poll()) != null; ) {

@@ -124,7 +124,7 @@ final class StatsReader {
     private QueuedTasks countQueued() {
         Map<String, Integer> byName = new HashMap<>();
         Map<String, Integer> byTenant = new HashMap<>();
-        backlog.forEach(job -> {
+        backlog.search.forEach(job -> {
             byName.merge(job.name.name(), 1, Integer::sum);
             String tenant = job.options.tenant();
             if (tenant != null) {

@@ -71,7 +71,7 @@ final class Timeouts {
         NodeList<Job> expired = new NodeList<>();
         long scanNanos;
         try {
-            backlog.scanWaiting(overdue, expired);
+            backlog.search.scanWaiting(overdue, expired);
             scanNanos = System.nanoTime() - overdue.now;
         } finally {
             removals.countAndFinishAll(expired, Outcome.EXPIRED);

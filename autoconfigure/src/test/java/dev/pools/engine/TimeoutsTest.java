@@ -122,7 +122,7 @@ class TimeoutsTest {
         long[] stallEnd = {0};
 
         // A scan holds the queue's lock, and the worker comes to sleep on that.
-        rig.engineOf(pool).parts.backlog.forEach(job -> {
+        rig.engineOf(pool).parts.backlog.search.forEach(job -> {
             rig.release();
             eventually().until(() -> worker.getState() == Thread.State.TIMED_WAITING);
             LockSupport.parkNanos(MILLISECONDS.toNanos(200));
