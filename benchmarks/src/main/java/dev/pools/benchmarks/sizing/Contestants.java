@@ -36,7 +36,7 @@ final class Contestants implements AutoCloseable {
     static class Application {}
 
     /** Returns an adaptive pool with a core-size of 1, in an application of its own. */
-    Lane adaptive(String name, int startingSize) {
+    LoadedPool adaptive(String name, int startingSize) {
         ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
                 .web(WebApplicationType.NONE)
                 .properties(
@@ -51,11 +51,11 @@ final class Contestants implements AutoCloseable {
         started.add(context);
         PoolRegistry registry = context.getBean(PoolRegistry.class);
         registry.change("work", PoolSettings.of(Setting.CORE_SIZE, 1));
-        return lane(name, (ThreadPoolExecutor) registry.pool("work"));
+        return loaded(name, (ThreadPoolExecutor) registry.pool("work"));
     }
 
-    Lane fixed(String name, int size) {
-        return lane(name, new JdkPool(size));
+    LoadedPool fixed(String name, int size) {
+        return loaded(name, new JdkPool(size));
     }
 
     Limit gradient2() {
@@ -68,7 +68,7 @@ final class Contestants implements AutoCloseable {
     }
 
     /** Returns a pool whose size is a Netflix limit, which is told each task's run time. */
-    Lane limitedBy(String name, Limit limit) {
+    LoadedPool limitedBy(String name, Limit limit) {
         AtomicInteger running = new AtomicInteger();
         JdkPool pool = new JdkPool(limit.getLimit()) {
             @Override
@@ -83,7 +83,7 @@ final class Contestants implements AutoCloseable {
             }
         };
         limit.notifyOnChange(size -> resize(pool, size));
-        return lane(name, pool);
+        return loaded(name, pool);
     }
 
     static void resize(ThreadPoolExecutor pool, int size) {
@@ -92,9 +92,9 @@ final class Contestants implements AutoCloseable {
         pool.setMaximumPoolSize(size);
     }
 
-    private Lane lane(String name, ThreadPoolExecutor pool) {
+    private LoadedPool loaded(String name, ThreadPoolExecutor pool) {
         started.add(0, pool::shutdownNow);
-        return new Lane(name, pool);
+        return new LoadedPool(name, pool);
     }
 
     @Override

@@ -84,21 +84,21 @@ public final class DatabaseFleet {
 
         public static void main(String[] args) throws Exception {
             try (Contestants pools = new Contestants(MAX_SIZE)) {
-                List<Lane> lanes = List.of(
+                List<LoadedPool> loaded = List.of(
                         pools.adaptive("Adaptive", 1),
                         pools.fixed("Best fixed size", ROWS / PROCESSES),
                         pools.limitedBy("Gradient2", pools.gradient2()),
                         pools.limitedBy("Vegas", pools.vegas()));
                 for (int table = 0; table < TABLES; table++) {
-                    lanes.get(table).offer(Double.parseDouble(args[1]), lockingARow(args[0], table));
+                    loaded.get(table).offer(Double.parseDouble(args[1]), lockingARow(args[0], table));
                 }
-                Lane.run(
+                LoadedPool.run(
                         (int) Duration.between(Instant.now(), Instant.parse(args[2]))
                                 .toSeconds(),
-                        lanes);
-                for (Lane lane : lanes) {
-                    FleetResult result = FleetResult.of(lane);
-                    System.out.println(RESULT + lane.name + "\t" + result.throughput() + "\t" + result.calls());
+                        loaded);
+                for (LoadedPool pool : loaded) {
+                    FleetResult result = FleetResult.of(pool);
+                    System.out.println(RESULT + pool.name + "\t" + result.throughput() + "\t" + result.calls());
                 }
             }
         }

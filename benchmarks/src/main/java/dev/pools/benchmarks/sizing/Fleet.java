@@ -24,8 +24,8 @@ public final class Fleet {
         double millis = args.length > 1 ? Double.parseDouble(args[1]) : 60;
         double equalShare = capacity / millis * 1000 / POOLS;
         try (Contestants pools = new Contestants(MAX_SIZE)) {
-            Map<String, List<Lane>> fleets = new LinkedHashMap<>();
-            List<Supplier<Lane>> kinds = List.of(
+            Map<String, List<LoadedPool>> fleets = new LinkedHashMap<>();
+            List<Supplier<LoadedPool>> kinds = List.of(
                     () -> pools.adaptive("Adaptive", 1),
                     () -> pools.fixed("Best fixed size", capacity / POOLS),
                     () -> pools.limitedBy("Gradient2", pools.gradient2()),
@@ -34,23 +34,23 @@ public final class Fleet {
                     () -> pools.limitedBy("Vegas", pools.vegas()),
                     () -> pools.limitedBy(
                             "Vegas, windowed", WindowedLimit.newBuilder().build(pools.vegas())));
-            for (Supplier<Lane> kind : kinds) {
+            for (Supplier<LoadedPool> kind : kinds) {
                 Work downstream = Work.thrashing(capacity, millis, 2);
                 for (int i = 0; i < POOLS; i++) {
-                    Lane lane = kind.get().offer(equalShare * (1.2 + 1.8 * (i * 7 % POOLS) / POOLS), downstream);
-                    fleets.computeIfAbsent(lane.name, name -> new ArrayList<>()).add(lane);
+                    LoadedPool pool = kind.get().offer(equalShare * (1.2 + 1.8 * (i * 7 % POOLS) / POOLS), downstream);
+                    fleets.computeIfAbsent(pool.name, name -> new ArrayList<>()).add(pool);
                 }
             }
-            List<Lane> started = new ArrayList<>();
+            List<LoadedPool> started = new ArrayList<>();
             for (int i = 0; i < POOLS; i++) {
-                for (List<Lane> fleet : fleets.values()) {
+                for (List<LoadedPool> fleet : fleets.values()) {
                     started.add(fleet.get(i));
                 }
-                Lane.run(i < POOLS - 1 ? 2 : 120 + FleetResult.MEASURED_SECONDS, started);
+                LoadedPool.run(i < POOLS - 1 ? 2 : 120 + FleetResult.MEASURED_SECONDS, started);
             }
             Map<String, List<FleetResult>> results = new LinkedHashMap<>();
-            fleets.forEach((name, lanes) ->
-                    results.put(name, lanes.stream().map(FleetResult::of).toList()));
+            fleets.forEach((name, loaded) ->
+                    results.put(name, loaded.stream().map(FleetResult::of).toList()));
             FleetResult.print(results, capacity);
         }
     }

@@ -8,9 +8,9 @@ record FleetResult(double throughput, double calls) {
 
     static final int MEASURED_SECONDS = 60;
 
-    static FleetResult of(Lane lane) {
-        int end = lane.completed.size();
-        return new FleetResult(lane.throughput(end - MEASURED_SECONDS, end), lane.active(end - MEASURED_SECONDS, end));
+    static FleetResult of(LoadedPool pool) {
+        int end = pool.completed.size();
+        return new FleetResult(pool.throughput(end - MEASURED_SECONDS, end), pool.active(end - MEASURED_SECONDS, end));
     }
 
     /** Prints a row for each fleet, beside the one with the highest rate. */

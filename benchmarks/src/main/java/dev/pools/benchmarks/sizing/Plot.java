@@ -16,7 +16,7 @@ final class Plot {
     private static final int ROW = PANEL_HEIGHT + 18;
 
     private final List<Phase> phases;
-    private final Lane best;
+    private final LoadedPool best;
     private final StringBuilder svg = new StringBuilder();
 
     /** A vertical axis, which maps a value to the range from 0 to 1. */
@@ -31,13 +31,13 @@ final class Plot {
     private static final Axis THREADS =
             new Axis(size -> Math.log(size) / Math.log(Contestants.MAX_SIZE), List.of(1, 10, 100));
 
-    Plot(List<Phase> phases, Lane best) {
+    Plot(List<Phase> phases, LoadedPool best) {
         this.phases = phases;
         this.best = best;
     }
 
-    String of(List<Lane> lanes) {
-        int height = TOP + lanes.size() * ROW + 10;
+    String of(List<LoadedPool> pools) {
+        int height = TOP + pools.size() * ROW + 10;
         add(
                 "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='11'>",
                 LEFT + 2 * COLUMN - 30, height);
@@ -45,14 +45,14 @@ final class Plot {
         add("<text x='10' y='20' font-size='13'>Grey: the best fixed size of each phase</text>");
         heading(LEFT, "Tasks completed a second", height);
         heading(LEFT + COLUMN, "Threads (log scale)", height);
-        for (int row = 0; row < lanes.size(); row++) {
+        for (int row = 0; row < pools.size(); row++) {
             // The adaptive pool runs last and is shown first.
-            Lane lane = lanes.get(lanes.size() - 1 - row);
+            LoadedPool pool = pools.get(pools.size() - 1 - row);
             int top = TOP + row * ROW;
             String colour = row == 0 ? "#c2410c" : "#1d4ed8";
-            add("<text x='10' y='%d' font-size='13'>%s</text>", top + PANEL_HEIGHT / 2, lane.name);
-            panel(LEFT, top, RATE, best.completed, lane.completed, colour);
-            panel(LEFT + COLUMN, top, THREADS, best.sizes, lane.sizes, colour);
+            add("<text x='10' y='%d' font-size='13'>%s</text>", top + PANEL_HEIGHT / 2, pool.name);
+            panel(LEFT, top, RATE, best.completed, pool.completed, colour);
+            panel(LEFT + COLUMN, top, THREADS, best.sizes, pool.sizes, colour);
         }
         return svg + "</svg>\n";
     }

@@ -47,8 +47,8 @@ public final class ShiftingLoad {
         List<Phase> phases = load.phases();
         System.out.println(load);
         try (Contestants pools = new Contestants(Contestants.MAX_SIZE)) {
-            Lane best = pools.fixed("Best fixed size per phase", PROCESSORS);
-            List<Lane> lanes = List.of(
+            LoadedPool best = pools.fixed("Best fixed size per phase", PROCESSORS);
+            List<LoadedPool> loaded = List.of(
                     best,
                     pools.fixed("N+1", Formulas.cpuBound(PROCESSORS)),
                     pools.fixed("2N+1", Formulas.ioBound(PROCESSORS)),
@@ -62,33 +62,33 @@ public final class ShiftingLoad {
                     // Last, because its clock runs on while the others take their turn on the processors.
                     pools.adaptive("Adaptive", 1));
             for (Phase phase : phases) {
-                Contestants.resize(best.pool, phase.bestSize);
-                lanes.forEach(lane -> lane.offer(ARRIVALS_PER_SECOND, phase.work.get()));
+                Contestants.resize(best.executor, phase.bestSize);
+                loaded.forEach(pool -> pool.offer(ARRIVALS_PER_SECOND, phase.work.get()));
                 if (phase.equals(phases.get(0))) {
-                    runInTurn(phase.seconds, lanes);
+                    runInTurn(phase.seconds, loaded);
                 } else {
-                    Lane.run(phase.seconds, lanes);
+                    LoadedPool.run(phase.seconds, loaded);
                 }
             }
-            print(phases, lanes, lanes.subList(0, 4));
+            print(phases, loaded, loaded.subList(0, 4));
             Path file = Path.of(args.length > 0 ? args[0] : "shifting-load.svg");
-            Files.writeString(file, new Plot(phases, best).of(lanes.subList(1, lanes.size())));
+            Files.writeString(file, new Plot(phases, best).of(loaded.subList(1, loaded.size())));
         }
     }
 
-    private static void runInTurn(int seconds, List<Lane> lanes) {
-        for (Lane lane : lanes) {
-            Lane.run(seconds, List.of(lane));
-            lane.pool.getQueue().clear();
+    private static void runInTurn(int seconds, List<LoadedPool> loaded) {
+        for (LoadedPool pool : loaded) {
+            LoadedPool.run(seconds, List.of(pool));
+            pool.executor.getQueue().clear();
         }
     }
 
-    private static void print(List<Phase> phases, List<Lane> lanes, List<Lane> fixed) {
+    private static void print(List<Phase> phases, List<LoadedPool> loaded, List<LoadedPool> fixed) {
         System.out.println("Tasks a second (share of the best: whole phase, its second half), and mean threads");
         phases.forEach(phase -> System.out.print("| " + phase.name + " "));
         System.out.println("| Mean of the phases |");
-        for (Lane lane : lanes) {
-            System.out.print("| " + lane.name + " ");
+        for (LoadedPool pool : loaded) {
+            System.out.print("| " + pool.name + " ");
             double sum = 0;
             int from = 0;
             for (Phase phase : phases) {
@@ -96,11 +96,11 @@ public final class ShiftingLoad {
                 int to = from + phase.seconds;
                 System.out.printf(
                         "| %.0f (%.0f%%, %.0f%%) on %.0f ",
-                        lane.throughput(from, to),
-                        100 * lane.throughput(from, to) / highest(fixed, from, to),
-                        100 * lane.throughput(half, to) / highest(fixed, half, to),
-                        lane.sizes(from, to).getAverage());
-                sum += lane.throughput(from, to);
+                        pool.throughput(from, to),
+                        100 * pool.throughput(from, to) / highest(fixed, from, to),
+                        100 * pool.throughput(half, to) / highest(fixed, half, to),
+                        pool.sizes(from, to).getAverage());
+                sum += pool.throughput(from, to);
                 from = to;
             }
             System.out.printf("| %.0f |%n", sum / phases.size());
@@ -108,9 +108,9 @@ public final class ShiftingLoad {
     }
 
     // A formula's size can edge out the one that is best in theory.
-    private static double highest(List<Lane> lanes, int from, int to) {
-        return lanes.stream()
-                .mapToDouble(lane -> lane.throughput(from, to))
+    private static double highest(List<LoadedPool> loaded, int from, int to) {
+        return loaded.stream()
+                .mapToDouble(pool -> pool.throughput(from, to))
                 .max()
                 .orElseThrow();
     }

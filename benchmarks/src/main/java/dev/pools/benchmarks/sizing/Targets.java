@@ -13,14 +13,14 @@ public final class Targets {
     private Targets() {}
 
     /** An adaptive pool, the fixed size that it is held against, and the seconds in which it is. */
-    private record Pair(Lane adaptive, Lane fixed, int from, int to) {
+    private record Pair(LoadedPool adaptive, LoadedPool fixed, int from, int to) {
 
         Pair offer(double arrivalsPerSecond, Supplier<Work> work) {
-            lanes().forEach(lane -> lane.offer(arrivalsPerSecond, work.get()));
+            both().forEach(pool -> pool.offer(arrivalsPerSecond, work.get()));
             return this;
         }
 
-        List<Lane> lanes() {
+        List<LoadedPool> both() {
             return List.of(adaptive, fixed);
         }
 
@@ -30,7 +30,7 @@ public final class Targets {
                     adaptive.name,
                     adaptive.throughput(from, to),
                     fixed.throughput(from, to),
-                    fixed.pool.getCorePoolSize(),
+                    fixed.executor.getCorePoolSize(),
                     100 * adaptive.throughput(from, to) / fixed.throughput(from, to),
                     adaptive.sizes(from, to).getAverage(),
                     adaptive.sizes(from, to).getMax());
@@ -47,9 +47,9 @@ public final class Targets {
             int processors = Runtime.getRuntime().availableProcessors();
             Pair cpu = pair(pools, "CPU-bound overload", 1, processors, 5, 15)
                     .offer(400.0 * processors, () -> Work.computing(5));
-            for (Lane lane : cpu.lanes()) {
-                Lane.run(15, List.of(lane));
-                lane.pool.getQueue().clear();
+            for (LoadedPool pool : cpu.both()) {
+                LoadedPool.run(15, List.of(pool));
+                pool.executor.getQueue().clear();
             }
             cpu.print();
         }
@@ -67,12 +67,13 @@ public final class Targets {
                 pair(pools, "Thrashes past 16", 1, SLOTS, 60, END).offer(800, () -> Work.thrashing(SLOTS, 40, 1.5)),
                 pair(pools, "The same, starting on 160", 160, SLOTS, 60, END)
                         .offer(800, () -> Work.thrashing(SLOTS, 40, 1.5)));
-        List<Lane> lanes = pairs.stream().flatMap(pair -> pair.lanes().stream()).toList();
+        List<LoadedPool> loaded =
+                pairs.stream().flatMap(pair -> pair.both().stream()).toList();
 
-        Lane.run(CHANGE, lanes);
+        LoadedPool.run(CHANGE, loaded);
         load.offer(1000, () -> Work.waiting(50));
         latency.offer(400, () -> Work.waiting(250));
-        Lane.run(END - CHANGE, lanes);
+        LoadedPool.run(END - CHANGE, loaded);
         pairs.forEach(Pair::print);
     }
 

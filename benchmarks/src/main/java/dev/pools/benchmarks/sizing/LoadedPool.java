@@ -9,12 +9,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** One pool under Poisson arrivals that take no notice of how it copes, and what it achieved in each second. */
-final class Lane {
+final class LoadedPool {
 
     private static final long SECOND = 1_000_000_000;
 
     final String name;
-    final ThreadPoolExecutor pool;
+    final ThreadPoolExecutor executor;
     final List<Integer> completed = new ArrayList<>();
     final List<Integer> sizes = new ArrayList<>();
 
@@ -25,41 +25,41 @@ final class Lane {
     private double arrivalsPerSecond;
     private long nextArrival;
 
-    Lane(String name, ThreadPoolExecutor pool) {
+    LoadedPool(String name, ThreadPoolExecutor executor) {
         this.name = name;
-        this.pool = pool;
+        this.executor = executor;
     }
 
     /** Sets the load. Tasks that are already queued do the new work, as they would meet a changed downstream. */
-    Lane offer(double arrivalsPerSecond, Work work) {
+    LoadedPool offer(double arrivalsPerSecond, Work work) {
         this.arrivalsPerSecond = arrivalsPerSecond;
         this.work = work;
         return this;
     }
 
-    /** Drives the lanes side by side. */
-    static void run(int seconds, List<Lane> lanes) {
+    /** Drives the pools side by side. */
+    static void run(int seconds, List<LoadedPool> pools) {
         long start = System.nanoTime();
-        for (Lane lane : lanes) {
-            lane.nextArrival = start;
-            lane.completions.set(0);
+        for (LoadedPool pool : pools) {
+            pool.nextArrival = start;
+            pool.completions.set(0);
         }
         for (int second = 1; second <= seconds; second++) {
             while (System.nanoTime() - start < second * SECOND) {
-                lanes.forEach(Lane::submitWhatIsDue);
+                pools.forEach(LoadedPool::submitWhatIsDue);
                 LockSupport.parkNanos(2_000_000);
             }
-            for (Lane lane : lanes) {
-                lane.completed.add(lane.completions.getAndSet(0));
-                lane.sizes.add(lane.pool.getCorePoolSize());
-                lane.activeCounts.add(lane.pool.getActiveCount());
+            for (LoadedPool pool : pools) {
+                pool.completed.add(pool.completions.getAndSet(0));
+                pool.sizes.add(pool.executor.getCorePoolSize());
+                pool.activeCounts.add(pool.executor.getActiveCount());
             }
         }
     }
 
     private void submitWhatIsDue() {
         for (long now = System.nanoTime(); nextArrival - now <= 0; ) {
-            pool.execute(this::task);
+            executor.execute(this::task);
             nextArrival += (long) (random.nextExponential() / arrivalsPerSecond * SECOND);
         }
     }
