@@ -2,7 +2,9 @@ package dev.pools.control;
 
 import static dev.pools.Setting.ADAPTIVE;
 import static dev.pools.Setting.CORE_SIZE;
+import static dev.pools.Setting.FAIR;
 import static dev.pools.Setting.KEEP_ALIVE;
+import static dev.pools.Setting.MAX_SHARE;
 import static dev.pools.Setting.MAX_SIZE;
 import static dev.pools.Setting.QUEUE_CAPACITY;
 import static java.util.Objects.requireNonNull;
@@ -25,11 +27,15 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each adaptive pool a {@link SizingDriver}, and runs it on the background thread at the times that it asks for. */
 final class AdaptiveSizing implements TickListener {
 
     private static final Log LOG = LogFactory.getLog(AdaptiveSizing.class);
+
+    /** Under {@code fair}, a flood leaves up to 13% of the threads idle, beside those that the others use by turns. */
+    private static final double USABLE_UNDER_FAIR = 0.8;
 
     private final DefaultPoolRegistry registry;
     private final ScheduledExecutorService ticker;
@@ -87,7 +93,7 @@ final class AdaptiveSizing implements TickListener {
         }
 
         @Override
-        public void resize(int size, String reason) {
+        public void resize(int size, @Nullable String reason) {
             registry.adapt(name, size, reason);
         }
     }
@@ -108,7 +114,10 @@ final class AdaptiveSizing implements TickListener {
 
     private static Sample.Bounds bounds(PoolSettings settings) {
         return new Sample.Bounds(
-                Math.max(1, settings.get(CORE_SIZE)), settings.get(MAX_SIZE), seconds(settings.get(KEEP_ALIVE)));
+                Math.max(1, settings.get(CORE_SIZE)),
+                settings.get(MAX_SIZE),
+                seconds(settings.get(KEEP_ALIVE)),
+                Math.min(settings.get(MAX_SHARE), settings.get(FAIR) ? USABLE_UNDER_FAIR : 1));
     }
 
     private static Sample.Flow totals(PoolStats stats) {
@@ -125,9 +134,14 @@ final class AdaptiveSizing implements TickListener {
     private static Sample.Occupancy occupancy(PoolSnapshot pool) {
         TaskStats tasks = tasks(pool.stats());
         int capacity = pool.settings().get(QUEUE_CAPACITY);
+        int active = pool.stats().activeCount();
+        int size = pool.stats().corePoolSize();
+        int usable = bounds(pool.settings()).usable(size);
+        // Tasks that are held back for their group's share do not count as ready, yet a larger pool would start them.
+        boolean mayHoldBack = usable < size && active >= usable;
         return new Sample.Occupancy(
-                pool.stats().activeCount(),
-                tasks.readyCount(),
+                active,
+                mayHoldBack ? pool.stats().queueSize() : tasks.readyCount(),
                 seconds(tasks.oldestWaiting()),
                 pool.stats().queueSize() >= capacity,
                 tasks.activePeak(),

@@ -184,12 +184,12 @@ final class ControlledPool {
         }
     }
 
-    synchronized void adapt(int threads, String reason) {
+    synchronized void adapt(int threads, @Nullable String reason) {
         if (pool instanceof EnginePool own) {
             int before = pool.stats().corePoolSize();
             own.engine().adaptTo(threads);
             int after = pool.stats().corePoolSize();
-            if (after != before) {
+            if (after != before && reason != null) {
                 // core-size and max-size are the bounds of the pool's choice, so no setting has changed.
                 String note = "The pool changed its size from " + before + " to " + after + ".";
                 PoolSettings none = PoolSettings.none();

@@ -260,8 +260,8 @@ public final class DefaultPoolRegistry implements PoolRegistry {
         return adopted;
     }
 
-    /** Applies and records an adaptive pool's decision. */
-    void adapt(String name, int threads, String reason) {
+    /** Applies an adaptive pool's decision, and records it if it has a reason. */
+    void adapt(String name, int threads, @Nullable String reason) {
         if (!isInherited(name)) {
             find(name).adapt(threads, reason);
         }

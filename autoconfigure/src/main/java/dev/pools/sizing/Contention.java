@@ -28,7 +28,12 @@ record Contention(
     /** However many tasks there are, a smaller speedup says nothing. */
     private static final double LEAST_ERROR = 0.02;
 
-    private static final double HEAVY_TAILS = 1.3;
+    private static final double HEAVY_TAILS = 1.4;
+    private static final double SMOOTHING = 0.2;
+
+    /** A few even samples must not make the pool certain. */
+    private static final double LEAST_VARIATION = 0.4;
+
     private static final double NEW_SECONDS = 120;
     private static final double LIMITED_SECONDS = 30;
 
@@ -51,20 +56,22 @@ record Contention(
         }
         double spread = spreadIn(seen);
         double errors = seen.speedup() / Math.max(LEAST_ERROR, seen.standardError(Math.max(spread, variation)));
-        double added = Math.max(-MOST_ERRORS_PER_CYCLE, Math.min(MOST_ERRORS_PER_CYCLE, errors)) - ERRORS_BY_CHANCE;
+        // A jump in run times just after the dip would pass for its effect.
+        double most = risen.reference().isSettling() ? ERRORS_BY_CHANCE : MOST_ERRORS_PER_CYCLE;
+        double added = Math.max(-MOST_ERRORS_PER_CYCLE, Math.min(most, errors)) - ERRORS_BY_CHANCE;
+        // While the cost changes, samples differ for that reason too, so they can only lower the estimate.
+        double latest = Math.min(spread, (risen.isChanging() ? 1 : 3) * variation);
         return new Contention(
                 DipCycle.startingAt(now, seen.outside().meanRunSeconds()),
                 seen,
                 profile.afterCycle(),
                 risen,
-                risen.isChanging()
-                        ? variation
-                        : Math.sqrt(0.8 * variation * variation + 0.2 * Math.pow(Math.min(spread, 3 * variation), 2)),
+                Math.sqrt((1 - SMOOTHING) * variation * variation + SMOOTHING * latest * latest),
                 sample.cpuLimited() ? 0 : Math.max(0, Math.min(2 * ENOUGH_EVIDENCE, dipEvidence + added)));
     }
 
     private double spreadIn(DipCycle seen) {
-        double withinCycle = seen.outside().variation();
+        double withinCycle = seen.outside().variation(Math.max(LEAST_VARIATION, variation));
         // A dip cannot slow tasks down, so a negative speedup shows noise that lasts longer than a sample.
         double betweenCycles = -Math.sqrt(2) * seen.speedup() / seen.standardError(1);
         return Math.max(withinCycle, Math.min(1.5 * variation, betweenCycles));

@@ -36,8 +36,13 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     private static final double TASKS_PER_UNIT = 10;
     private static final double ACCEPT_AFTER_SECONDS = 29;
 
-    private static CostRise at(ReferenceCost reference) {
-        return new CostRise(Measurement.NONE, reference.measured(), reference, 0, 0);
+    /** A downstream's run times rise with the first to second power of its calls. Too deep a cut mends faster. */
+    private static final double CUT_EXPONENT = 0.75;
+
+    private static final double DEEPEST_CUT = 16;
+
+    private static CostRise at(ReferenceCost level) {
+        return new CostRise(Measurement.NONE, level.measured(), level, 0, 0);
     }
 
     /** Takes in a sample. The variation is the standard deviation of run times, as a share of their mean. */
@@ -65,6 +70,12 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
                 : compared(sample, mode, seen, lately, variation);
     }
 
+    /** Returns the size without the threads that have only made tasks slower. */
+    int sizeAfterCut(Sample sample) {
+        double cut = sample.size() / Math.min(DEEPEST_CUT, Math.pow(factor(), CUT_EXPONENT));
+        return sample.bounds().clamp(Math.round(Math.max(cut, Math.min(3, 0.7 * sample.size()))));
+    }
+
     CostRise afterNewWorkload(Measurement seen, int size) {
         return at(reference.withoutLowest().afterJumpTo(seen, size));
     }
@@ -82,10 +93,11 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
         // Tasks that are still running tell of a jump first, but only a full pool knows its busy time well.
         double cost = sample.shortOfThreads() ? seen.highestCost() : seen.cost();
         double chance = ERRORS * variation / Math.sqrt(seen.succeeded());
-        return (wasComputing || (reference.isSteady() && !reference.followsJump()))
+        boolean sudden = reference.isSteady()
+                && !reference.followsJump()
                 && sample.size() <= 2 * reference.size() + 4
-                && seconds < 1 + seen.cost()
-                && Math.log(cost / reference.cost()) > Math.max(Math.log(JUMP), chance);
+                && seconds < 1 + seen.cost();
+        return (sudden || wasComputing) && Math.log(cost / reference.cost()) > Math.max(Math.log(JUMP), chance);
     }
 
     private CostRise compared(Sample sample, Mode mode, Measurement seen, Measurement lately, double variation) {

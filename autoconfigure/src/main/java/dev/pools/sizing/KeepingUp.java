@@ -30,7 +30,7 @@ record KeepingUp(Measurement spare, int mostActive, double idleSeconds, ProbeSch
             return Step.unchanged(Measuring.on(Measurement.at(size()), later));
         }
         int active = Math.max(mostActive, sample.occupancy().active());
-        if (active > WORTH_SHRINKING * size()) {
+        if (sample.sizeFor(active) > WORTH_SHRINKING * size()) {
             return Step.unchanged(at(size(), later));
         }
         double wait = Math.max(sample.bounds().keepAliveSeconds(), SHORTEST_WAIT_SECONDS);
@@ -45,8 +45,8 @@ record KeepingUp(Measurement spare, int mostActive, double idleSeconds, ProbeSch
         double busy = seen.run() / seen.seconds();
         // Bursts between two samples must still fit into the threads and the queue together.
         int bursts = sample.occupancy().activePeak() - sample.occupancy().leastQueueRoom();
-        int needed = Math.max(active, Math.max(bursts, LittlesLaw.threadsFor(busy)));
-        int size = needed > WORTH_SHRINKING * size() ? size() : sample.bounds().clamp(needed);
+        double needed = sample.sizeFor(Math.max(active, Math.max(bursts, LittlesLaw.threadsFor(busy))));
+        int size = needed > WORTH_SHRINKING * size() ? size() : sample.bounds().clamp((long) Math.ceil(needed));
         return new Step(new KeepingUp(Measurement.at(size), 0, idle, later), Reasons.spare(busy, seen.seconds()));
     }
 }

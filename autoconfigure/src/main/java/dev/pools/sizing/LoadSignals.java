@@ -110,14 +110,11 @@ record LoadSignals(
     }
 
     LoadSignals withoutContention(boolean alone) {
-        return new LoadSignals(
-                        latest,
-                        usual,
-                        collapse,
-                        arrivalsPerSecond,
-                        secondsSinceCpuLimit,
-                        shortage,
-                        contention.withoutEvidence(alone))
+        return with(contention.withoutEvidence(alone));
+    }
+
+    private LoadSignals with(Contention other) {
+        return new LoadSignals(latest, usual, collapse, arrivalsPerSecond, secondsSinceCpuLimit, shortage, other)
                 .withFailedProbes(0);
     }
 
@@ -130,15 +127,18 @@ record LoadSignals(
         return hasRoom(sample)
                 && sample.flow().succeeded() > 0
                 && !isCollapsing()
-                && !isStillSlowing()
+                && !isStillSlowing(sample)
                 && !awaitsNewLevel(sample)
                 && !contention.isSuspected()
                 && !sample.catchesUpWithin(CATCH_UP_SECONDS);
     }
 
     // Early in a slowdown the tasks that end look normal, and only the time of those still running gives it away.
-    private boolean isStillSlowing() {
-        return latest.run() < 0.6 * latest.busy() && isEarlyInShortage();
+    // Where threads are kept from a group whose tasks hang, it stays that way, and more threads would only hang too.
+    private boolean isStillSlowing(Sample sample) {
+        boolean holdsBack =
+                sample.bounds().usableShare() < 1 && sample.occupancy().active() < sample.size();
+        return latest.run() < 0.6 * latest.busy() && (isEarlyInShortage() || holdsBack);
     }
 
     // A small pool may be one of many. If they all grew at once, none would learn the level that run times jumped to.
@@ -165,7 +165,7 @@ record LoadSignals(
         if (mainlyArrivals && !contention.rise().reference().isSteady()) {
             catchUp = Math.min(catchUp, CAREFUL_CATCH_UP * arrivalsPerSecond);
         }
-        return LittlesLaw.threadsFor((arrivalsPerSecond + catchUp) * latest.meanRunSeconds());
+        return (int) sample.sizeFor(LittlesLaw.threadsFor((arrivalsPerSecond + catchUp) * latest.meanRunSeconds()));
     }
 
     boolean stalled() {

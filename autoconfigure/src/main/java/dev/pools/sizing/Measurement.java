@@ -131,10 +131,15 @@ record Measurement(
         if (throughput() == 0) {
             return 1 / Math.sqrt(Math.max(1, ended()));
         }
+        return variation(1) / Math.sqrt(succeeded);
+    }
+
+    /** Returns the {@linkplain #variation() variation} for a measurement with successes, given what was expected. */
+    double variation(double guess) {
         double cost = cost();
         double residuals = runSquared - 2 * cost * runTimesSucceeded + cost * cost * succeededSquared;
-        double observed = samples * Math.max(0, residuals) / (run * run);
-        return Math.sqrt((PRIOR_SAMPLES / succeeded + observed) / (PRIOR_SAMPLES + Math.max(0, samples - 1)));
+        double observed = samples * succeeded * Math.max(0, residuals) / (run * run);
+        return Math.sqrt((PRIOR_SAMPLES * guess * guess + observed) / (PRIOR_SAMPLES + Math.max(0, samples - 1)));
     }
 
     /** Returns the standard deviation of run times that the samples suggest, as a share of their mean. */

@@ -81,7 +81,7 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
         double back = result.step() > 0.8 * LARGEST_STEP_DOWN ? shorter : 1;
         return result.upward()
                 ? new ProbeSchedule(
-                        known.up.now(Math.min(LARGEST_STEP, step)),
+                        new NextProbe(Math.min(LARGEST_STEP, step), 0, 0),
                         known.down.postponed(LONGEST_PAUSE_DOWN, 1),
                         lowestWith(result),
                         0)

@@ -57,16 +57,8 @@ final class Reasons {
         return text("others seem to fill the same downstream: tasks take %.1f times as long as they can", factor);
     }
 
-    static String dip() {
-        return "fewer threads for a moment, in step with the other pools on this downstream";
-    }
-
-    static String afterDip() {
-        return "back at this pool's share of the downstream";
-    }
-
-    static String corrected(double speedup) {
-        return text("tasks were %.0f%% faster while all pools ran on fewer threads", 100 * Math.max(0, speedup));
+    static String shareMoved(double from, double to) {
+        return text("this pool's share of the downstream has gone from about %.0f to %.0f threads", from, to);
     }
 
     static String returning(int size) {

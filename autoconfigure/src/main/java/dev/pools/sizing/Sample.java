@@ -19,8 +19,17 @@ public record Sample(
     private static final double LONG_WAIT_SECONDS = 0.1;
     private static final double HIGH_UTILIZATION = 0.8;
 
-    /** The least and the most threads that the pool may have, and how long it keeps those it does not use. */
-    public record Bounds(int min, int max, double keepAliveSeconds) {
+    /**
+     * The least and the most threads that the pool may have, and how long it keeps those it does not use.
+     *
+     * @param usableShare the share of the threads that one group of tasks can count on; the rest are kept for others
+     */
+    public record Bounds(int min, int max, double keepAliveSeconds, double usableShare) {
+
+        /** Returns the running tasks from which a pool of this size may hold further ones back. */
+        public int usable(int size) {
+            return Math.max(1, (int) (usableShare * size + 1e-9));
+        }
 
         int clamp(long size) {
             return (int) Math.max(min, Math.min(max, size));
@@ -60,6 +69,11 @@ public record Sample(
     public record Occupancy(
             int active, int backlog, double oldestWaitSeconds, boolean queueFull, int activePeak, int leastQueueRoom) {}
 
+    /** Returns the size at which one group of tasks can count on this many threads. */
+    double sizeFor(double threads) {
+        return threads / bounds.usableShare;
+    }
+
     double busySeconds() {
         return occupancy.active * seconds;
     }
@@ -81,18 +95,19 @@ public record Sample(
     }
 
     boolean mostlyBusy() {
-        return occupancy.active >= HIGH_UTILIZATION * size || shortOfThreads();
+        return occupancy.active >= HIGH_UTILIZATION * bounds.usable(size) || shortOfThreads();
     }
 
     /** Returns whether work waited or was turned away for want of a thread. */
     boolean shortOfThreads() {
+        int usable = bounds.usable(size);
         // Tasks that wait for their key or their time can fill a queue while threads are idle.
-        if (flow.turnedAway > 0 && occupancy.activePeak >= size) {
+        if (flow.turnedAway > 0 && occupancy.activePeak >= usable) {
             return true;
         }
-        boolean queueing = occupancy.backlog > 0 || (occupancy.queueFull && occupancy.active >= size);
-        boolean passing =
-                occupancy.oldestWaitSeconds < LONG_WAIT_SECONDS && flow.runSeconds < HIGH_UTILIZATION * size * seconds;
+        boolean queueing = occupancy.backlog > 0 || (occupancy.queueFull && occupancy.active >= usable);
+        boolean passing = occupancy.oldestWaitSeconds < LONG_WAIT_SECONDS
+                && flow.runSeconds < HIGH_UTILIZATION * usable * seconds;
         return queueing && !passing;
     }
 }

@@ -10,20 +10,19 @@ package dev.pools.sizing;
  * @param streak the cycles in a row in which the downstream clearly had room, or minus those in which it was overloaded
  * @param cost what a task cost before the last correction
  * @param lowestCost what it costs when the downstream is not overloaded
- * @param fullSpeedup the speedup in the last cycle that no pool rested in, less its error
  */
-record SharedLimit(double threads, double lastStep, int streak, double cost, double lowestCost, double fullSpeedup) {
+record SharedLimit(double threads, double lastStep, int streak, double cost, double lowestCost) {
 
     private static final double TARGET_AT_ONE_THREAD = 0.36;
     private static final double TARGET_EXPONENT = -0.52;
     private static final double HIGHEST_TARGET = 0.27;
-    private static final double GAIN = 0.6;
+    private static final double GAIN = 0.55;
 
     /** From this standard error on the gain falls, or noise would drive the pools' shares apart. */
-    private static final double NOISY = 0.08;
+    private static final double NOISY = 0.1;
 
     /** The pools' total settles in a few cycles but their shares only slowly. Momentum speeds up the slow part. */
-    private static final double MOMENTUM = 0.5;
+    private static final double MOMENTUM = 0.4;
 
     private static final double ACCELERATION = 1.6;
     private static final double LARGEST_STEP_UP = 0.4;
@@ -41,7 +40,7 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
     private static final double CUT_EXPONENT = 0.6;
 
     static SharedLimit at(double threads, double threadsBefore, double cost, double lowestCost) {
-        return new SharedLimit(threads, Math.min(0, Math.log(threads / threadsBefore)), 0, cost, lowestCost, 0);
+        return new SharedLimit(threads, Math.min(0, Math.log(threads / threadsBefore)), 0, cost, lowestCost);
     }
 
     double target() {
@@ -54,10 +53,9 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
 
     SharedLimit after(DipCycle cycle, double speedup, double error, boolean mayGrow) {
         double costNow = cycle.outside().cost();
-        // While the others rest at their core size, this pool's dips alone understate the overload.
-        double full = cycle.isForEveryPool() ? speedup - 2 * error : fullSpeedup;
-        if (mayGrow && wasCutInVain(costNow, speedup)) {
-            return new SharedLimit(threads * Math.exp(-0.8 * lastStep), 0, 0, costNow, costNow, full);
+
+        if (mayGrow && wasCutInVain(costNow, speedup, error)) {
+            return new SharedLimit(threads * Math.exp(-0.8 * lastStep), 0, 0, costNow, costNow);
         }
         int cycles = streakAfter(speedup);
         double step = stepToTarget(speedup, error, cycles);
@@ -70,16 +68,13 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
             step = Math.min(step, -CUT_EXPONENT * slowed);
         }
         // A cost that stays high without signs of overload becomes the normal one.
-        lowest *= Math.exp(slowed * (speedup > target() ? 0.05 : 0.3));
+        lowest *= Math.exp(slowed * (speedup > target() ? 0.02 : 0.3));
 
-        if (full > HIGHEST_TARGET && !cycle.isForEveryPool()) {
-            step = Math.min(step, -0.03);
-        }
         if (step > 0 && !mayGrow) {
-            return new SharedLimit(threads, 0, 0, costNow, lowest, full);
+            return new SharedLimit(threads, 0, 0, costNow, lowest);
         }
         step = Math.max(-LARGEST_STEP_DOWN, Math.min(LARGEST_STEP_UP, step));
-        return new SharedLimit(threads * Math.exp(step), step, cycles, costNow, lowest, full);
+        return new SharedLimit(threads * Math.exp(step), step, cycles, costNow, lowest);
     }
 
     private double highSpeedup() {
@@ -87,8 +82,10 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
     }
 
     // Tasks are as slow after a deep cut as before, and the downstream has room: it has simply become slower.
-    private boolean wasCutInVain(double costNow, double speedup) {
-        return lastStep < -SLOWED && speedup < target() / 2 && Math.abs(Math.log(costNow / cost)) < -lastStep / 4;
+    private boolean wasCutInVain(double costNow, double speedup, double error) {
+        return lastStep < -SLOWED
+                && speedup < target() / 2 + error
+                && Math.abs(Math.log(costNow / cost)) < -lastStep / 4;
     }
 
     private int streakAfter(double speedup) {
@@ -110,6 +107,6 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
 
     SharedLimit within(double least, double most) {
         double bounded = Math.max(least, Math.min(most, threads));
-        return new SharedLimit(bounded, bounded > threads ? 0 : lastStep, streak, cost, lowestCost, fullSpeedup);
+        return new SharedLimit(bounded, bounded > threads ? 0 : lastStep, streak, cost, lowestCost);
     }
 }

@@ -37,7 +37,7 @@ public final class SizeController {
     /** Returns a controller that knows nothing yet. It takes the size and the bounds from its first sample. */
     public static SizeController initial() {
         return new SizeController(
-                0, new Sample.Bounds(0, 0, 0), KeepingUp.at(0, ProbeSchedule.INITIAL), LoadSignals.NONE);
+                0, new Sample.Bounds(0, 0, 0, 1), KeepingUp.at(0, ProbeSchedule.INITIAL), LoadSignals.NONE);
     }
 
     /** Returns whether the threads are in full use, so that four samples a second are worth their cost. */
@@ -71,6 +71,7 @@ public final class SizeController {
                     step.mode() instanceof Sharing ? now : now.withoutContention(sample.shortOfThreads()));
         }
         Contention contention = now.contention();
+
         if (contention.dipsAreFelt()
                 || contention.slowsTasks(current, now.shortage().failedProbes())) {
             return decision(sample, Sharing.from(sample, contention), now);

@@ -18,7 +18,8 @@ public final class SizingDriver {
         /** Returns whether its active workers alone want every processor. This may have to read each of them. */
         boolean isCpuLimited(int active);
 
-        void resize(int size, String reason);
+        /** The reason is null for a routine change, such as a dip, that is not worth recording. */
+        void resize(int size, @Nullable String reason);
     }
 
     /**
@@ -39,6 +40,7 @@ public final class SizingDriver {
     private SizeController controller = SizeController.initial();
     private @Nullable State previous;
     private boolean cpuLimited;
+    private boolean tookStep;
 
     public SizingDriver(Target pool) {
         this.pool = pool;
@@ -60,7 +62,7 @@ public final class SizingDriver {
     private void decide(State before, State now) {
         // Reading every worker is costly, so it is done once a second unless the answer is likely to have changed.
         boolean newSecond = now.epochMillis / 1000 != before.epochMillis / 1000;
-        cpuLimited = (newSecond || cpuLimited || now.size != before.size) && pool.isCpuLimited(now.occupancy.active());
+        cpuLimited = (newSecond || cpuLimited || tookStep) && pool.isCpuLimited(now.occupancy.active());
         Decision decision = controller.decide(new Sample(
                 now.epochMillis / 1e3,
                 (now.nanos - before.nanos) / 1e9,
@@ -70,7 +72,8 @@ public final class SizingDriver {
                 now.occupancy,
                 cpuLimited));
         controller = decision.next();
-        if (decision.reason() != null) {
+        tookStep = decision.reason() != null;
+        if (decision.size() != now.size) {
             pool.resize(decision.size(), decision.reason());
         }
     }

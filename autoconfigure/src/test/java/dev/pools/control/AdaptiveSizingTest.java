@@ -7,12 +7,19 @@ import dev.pools.Pool;
 import dev.pools.PoolChange;
 import dev.pools.PoolRegistry;
 import dev.pools.PoolSettings;
+import dev.pools.PoolView;
 import dev.pools.Setting;
 import dev.pools.spring.lifecycle.PoolsLifecycle;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -100,6 +107,51 @@ class AdaptiveSizingTest {
 
             assertThat(parent).succeedsWithin(Duration.ofMinutes(1)).isEqualTo("child");
         });
+    }
+
+    /** Such pools refuse work, or hold it back, while their queue is short or some of their threads are idle. */
+    @Test
+    void growsToItsLoadUnderADeadlineAndUnderShares() {
+        Map<String, String> pools = Map.of(
+                "deadline", "deadline=1s",
+                "fair", "fair=true",
+                "capped", "max-share=0.5",
+                "all", "deadline=1s fair=true max-share=0.5");
+        String[] properties = pools.entrySet().stream()
+                .flatMap(pool -> Stream.of((pool.getValue() + " adaptive=true core-size=2 max-size=100").split(" "))
+                        .map(setting -> "pools." + pool.getKey() + "." + setting))
+                .toArray(String[]::new);
+        TestApplications.forOverloading()
+                .withPropertyValues("pools.defaults.rejection-policy=discard")
+                .withPropertyValues(properties)
+                .run(context -> {
+                    PoolRegistry registry = context.getBean(PoolRegistry.class);
+                    ScheduledExecutorService callers = Executors.newSingleThreadScheduledExecutor();
+                    try {
+                        for (String name : pools.keySet()) {
+                            keepBusy(callers, registry.pool(name).forTenant("flood"), 20);
+                            keepBusy(callers, registry.pool(name).forTenant("quiet"), 1);
+                        }
+                        for (String name : pools.keySet()) {
+                            int needed = (int)
+                                    (20 / registry.snapshot(name).settings().get(Setting.MAX_SHARE));
+                            patiently()
+                                    .alias(name)
+                                    .until(() -> registry.snapshot(name).stats().corePoolSize() >= needed);
+                        }
+                    } finally {
+                        callers.shutdownNow();
+                    }
+                });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure shows as a pool that does not grow.
+    private static void keepBusy(ScheduledExecutorService callers, PoolView pool, int threads) {
+        Callable<Boolean> call = () -> {
+            Thread.sleep(100);
+            return true;
+        };
+        callers.scheduleAtFixedRate(() -> pool.submit(call), 0, 100 / threads, TimeUnit.MILLISECONDS);
     }
 
     private static ThreadPoolExecutor overload(PoolRegistry registry) {

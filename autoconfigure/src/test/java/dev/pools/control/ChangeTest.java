@@ -293,6 +293,16 @@ class ChangeTest {
     }
 
     @Test
+    void aRoutineMoveOfAnAdaptivePoolIsAppliedButNotRecorded() {
+        configure("core-size=1 max-size=8 adaptive=true");
+
+        registry.adapt("p", 5, null);
+
+        assertThat(registry.snapshot("p").stats().corePoolSize()).isEqualTo(5);
+        assertThat(registry.history("p")).noneMatch(change -> change.source() == PoolChange.Source.ADAPTIVE);
+    }
+
+    @Test
     void anUnknownNameListsThoseThatExist() {
         test.configure("mail.core-size=1", "orders.core-size=1");
 

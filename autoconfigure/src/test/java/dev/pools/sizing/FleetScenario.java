@@ -43,6 +43,12 @@ final class FleetScenario extends Scenario {
             holdsPeak(window, window + 600);
             isFair(window, window + 600);
         }
+        // A history has room for 50.
+        double entries = pools.stream()
+                .mapToInt(pool -> pool.recordedDecisions)
+                .average()
+                .orElseThrow();
+        atMost("entries in a pool's history in the hour", entries, 100);
     }
 
     void onePoolJoinsLate() {
@@ -124,10 +130,11 @@ final class FleetScenario extends Scenario {
         atLeast("the others' share of their part of the peak", others / othersDue, 0.8);
     }
 
-    /** The best point is under one call for each pool. */
+    /** The best point is under one call for each pool. Tasks are then slow and few, so the fleet gets ten minutes. */
     void morePoolsThanCapacity() {
         limitTo((int) Math.max(1, instances * world.draw(0.4, 0.9)));
         start(instances, 2 * overload * peak);
+        world.run(600 - SETTLING);
         int from = settle();
         world.run(300);
         double threads = pools.stream()

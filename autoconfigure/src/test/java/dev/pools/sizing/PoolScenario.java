@@ -261,6 +261,20 @@ final class PoolScenario extends Scenario {
         isSteady(second, 360, 960);
     }
 
+    /** Under a deadline, an overloaded pool keeps next to no queue. */
+    void hardlyAnyQueue() {
+        SimulatedPool pool = overloaded();
+        pool.queueCapacity = world.drawInt(1, 4);
+        findsTheLimit(pool);
+    }
+
+    /** Under {@code max-share} or {@code fair}, some of the threads stay idle however much work waits. */
+    void onlyAShareOfTheThreadsIsUsable() {
+        SimulatedPool pool = overloaded();
+        pool.usableShare = world.draw(0.25, 0.9);
+        findsTheLimit(pool);
+    }
+
     void idle() {
         SimulatedPool pool = world.pool(peak, work);
         pool.size = pool.coreSize = world.drawInt(1, capacity);
@@ -294,6 +308,13 @@ final class PoolScenario extends Scenario {
         } else {
             world.downstream.slots = calls;
         }
+    }
+
+    private void findsTheLimit(SimulatedPool pool) {
+        limitTo(capacity, world.chance(0.5));
+        world.run(300);
+        atLeast("share of peak", pool.throughput(120, 300) / peak, 0.8);
+        atMost("calls per slot", world.calls(120, 300) / capacity, 1.5);
     }
 
     private void holdsPeakForAnHour(SimulatedPool pool) {

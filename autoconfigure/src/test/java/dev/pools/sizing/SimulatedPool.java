@@ -9,6 +9,7 @@ import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A bounded pool in virtual time, sized by the production driver and controller. */
 final class SimulatedPool implements SizingDriver.Target {
@@ -31,11 +32,17 @@ final class SimulatedPool implements SizingDriver.Target {
     int coreSize = 1;
     int size = 1;
 
+    /** The share of its threads that the tasks may hold, as under {@code max-share}. */
+    double usableShare = 1;
+
     /** The processors that the tasks compute on, if they do and the controller can tell. */
     int processors = Integer.MAX_VALUE;
 
     /** How far its wall clock is ahead. */
     double clockErrorSeconds;
+
+    /** The entries that it has added to its history. */
+    int recordedDecisions;
 
     /** Since the start of the simulation, with zeros for the time before the pool's own. */
     final List<Second> seconds = new ArrayList<>();
@@ -101,7 +108,7 @@ final class SimulatedPool implements SizingDriver.Target {
     private void catchUp() {
         bookArrivals();
         dispatch();
-        if (active < size && arrivalTimer != nextArrival && Double.isFinite(nextArrival)) {
+        if (active < usable() && arrivalTimer != nextArrival && Double.isFinite(nextArrival)) {
             arrivalTimer = nextArrival;
             world.at(nextArrival, this::catchUp);
         }
@@ -109,7 +116,7 @@ final class SimulatedPool implements SizingDriver.Target {
 
     private boolean enqueue(Task submitted, double time) {
         arrived++;
-        int freeThreads = Math.max(0, size - active);
+        int freeThreads = Math.max(0, usable() - active);
         if (queue.size() - freeThreads >= queueCapacity) {
             rejected++;
             return false;
@@ -119,8 +126,12 @@ final class SimulatedPool implements SizingDriver.Target {
         return true;
     }
 
+    private int usable() {
+        return Math.max(1, (int) (usableShare * size));
+    }
+
     private void dispatch() {
-        while (active < size && !queue.isEmpty()) {
+        while (active < usable() && !queue.isEmpty()) {
             activePeak.see(++active);
             double start = world.now();
             queue.remove().task.run(ok -> end(start, ok));
@@ -145,7 +156,7 @@ final class SimulatedPool implements SizingDriver.Target {
                 Math.round(world.now() * 1e9),
                 Math.round((world.epochSeconds() + clockErrorSeconds) * 1e3),
                 size,
-                new Sample.Bounds(coreSize, MAX_SIZE, 60),
+                new Sample.Bounds(coreSize, MAX_SIZE, 60, usableShare),
                 new Sample.Flow(arrived, succeeded, failed, rejected, runSeconds),
                 new Sample.Occupancy(
                         active,
@@ -163,12 +174,13 @@ final class SimulatedPool implements SizingDriver.Target {
     }
 
     @Override
-    public void resize(int threads, String reason) {
+    public void resize(int threads, @Nullable String reason) {
         if (threads == size
                 || threads < coreSize
                 || threads > Math.min(MAX_SIZE, SizeController.LARGEST_GROWTH * size)) {
             throw new AssertionError("From " + size + " to " + threads + " threads: " + reason);
         }
+        recordedDecisions += reason == null ? 0 : 1;
         size = threads;
         catchUp();
     }

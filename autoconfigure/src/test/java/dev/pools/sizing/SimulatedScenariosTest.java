@@ -23,6 +23,7 @@ class SimulatedScenariosTest {
     // The controller decides on noisy evidence, so the slowest and most erratic draws sometimes miss a target.
     private static final double NEARLY_ALWAYS = 0.95;
     private static final double MOSTLY = 0.8;
+    private static final double MORE_OFTEN_THAN_NOT = 0.6;
 
     @TestFactory
     Stream<DynamicTest> onePoolMeetsItsTarget() {
@@ -53,6 +54,8 @@ class SimulatedScenariosTest {
                 pool("tasks end in waves", PoolScenario::tasksEndInWaves, MOSTLY),
                 pool("GC pauses", PoolScenario::collectorPauses, MOSTLY),
                 pool("two pools on one downstream", PoolScenario::twoPoolsShareADownstream, MOSTLY),
+                pool("hardly any queue", PoolScenario::hardlyAnyQueue, MOSTLY),
+                pool("a share of the threads", PoolScenario::onlyAShareOfTheThreadsIsUsable, MOSTLY),
                 pool("idle", PoolScenario::idle, NEARLY_ALWAYS));
     }
 
@@ -67,6 +70,7 @@ class SimulatedScenariosTest {
                 fleet("the same after keeping up", FleetScenario::capacityHalvesUnderAFleetThatKeptUp, MOSTLY),
                 fleet("the capacity doubles", FleetScenario::capacityDoubles, NEARLY_ALWAYS),
                 fleet("the fleet's latency rises fivefold", FleetScenario::latencyRisesFivefold, NEARLY_ALWAYS),
+                fleet("more pools than capacity", FleetScenario::morePoolsThanCapacity, MORE_OFTEN_THAN_NOT),
                 fleet("one clock is wrong", FleetScenario::oneClockIsWrong, NEARLY_ALWAYS));
     }
 

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 /** Single rules, on samples without noise. */
 class SizeControllerTest {
 
-    private Sample.Bounds bounds = new Sample.Bounds(2, 100, 10);
+    private Sample.Bounds bounds = new Sample.Bounds(2, 100, 10, 1);
     private SizeController controller = SizeController.initial();
     private int size = 4;
     private double now;
@@ -122,6 +122,25 @@ class SizeControllerTest {
     }
 
     @Test
+    void aGroupThatHangsAtItsShareGetsNoMoreThreadsWhileOthersGoOn() {
+        size = 8;
+        bounds = new Sample.Bounds(8, 100, 10, 0.75);
+        Sample.Flow others = new Sample.Flow(200, 100, 0, 100, 1);
+        Sample.Occupancy sixHang = new Sample.Occupancy(7, 500, 30, false, 8, 250);
+
+        assertThat(run(120, threads -> new Sample(now, 1, threads, bounds, others, sixHang, false)))
+                .containsOnly(8);
+    }
+
+    @Test
+    void aPoolKeepsTheThreadsThatAGroupsShareIsCountedFrom() {
+        size = 60;
+        bounds = new Sample.Bounds(2, 100, 10, 0.5);
+
+        assertThat(run(60, threads -> keepingUp(threads, 9))).startsWith(60).endsWith(30);
+    }
+
+    @Test
     void unusedThreadsGoAfterTheKeepAliveTime() {
         size = 60;
         assertThat(run(10, threads -> keepingUp(threads, 9))).startsWith(60).endsWith(60, 15);
@@ -134,7 +153,7 @@ class SizeControllerTest {
         run(3, threads -> limitedTo(4, threads));
         assertThat(size).isEqualTo(8);
 
-        bounds = new Sample.Bounds(8, 100, 10);
+        bounds = new Sample.Bounds(8, 100, 10, 1);
 
         assertThat(run(120, threads -> limitedTo(4, threads))).allMatch(n -> n >= 8);
     }

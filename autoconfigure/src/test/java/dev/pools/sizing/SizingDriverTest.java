@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class SizingDriverTest implements SizingDriver.Target {
@@ -46,7 +47,7 @@ class SizingDriverTest implements SizingDriver.Target {
                 millis * 1_000_000,
                 epochMillis,
                 4,
-                new Sample.Bounds(4, 4, 60),
+                new Sample.Bounds(4, 4, 60, 1),
                 new Sample.Flow(millis, millis, 0, 0, millis / 250.0),
                 new Sample.Occupancy(backlog > 0 ? 4 : 1, backlog, backlog > 0 ? 1 : 0, false, 4, 0));
     }
@@ -58,7 +59,7 @@ class SizingDriverTest implements SizingDriver.Target {
     }
 
     @Override
-    public void resize(int size, String reason) {
+    public void resize(int size, @Nullable String reason) {
         throw new AssertionError("The bounds allow one size only");
     }
 }
