@@ -163,6 +163,8 @@ final class Admission {
             if (!settings.sorted() || state.isShutdown() || !workers.start(null, settings.max())) {
                 return false;
             }
+            backlog.updateShares(System.nanoTime());
+            workers.idle.signalIfReady();
         }
         return true;
     }

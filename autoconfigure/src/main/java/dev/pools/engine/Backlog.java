@@ -113,9 +113,7 @@ final class Backlog implements TaskSource<Job> {
         boolean queued = sorting ? sorted.offer(job, settings.capacity()) : fifo.offer(job, settings.capacity());
         if (queued) {
             watchForExpiry(job);
-            if (settings.sorted() && sorted.keepsThreadsFree()) {
-                due.ringBy(job.queuedAt + SHARES_INTERVAL_NANOS);
-            }
+            watchShares(job.queuedAt);
         }
         return queued;
     }
@@ -123,6 +121,7 @@ final class Backlog implements TaskSource<Job> {
     private void makeReady(Job job) {
         if (sorting) {
             sorted.addReserved(job);
+            watchShares(job.queuedAt);
         } else {
             fifo.addReserved(job);
         }
@@ -219,7 +218,9 @@ final class Backlog implements TaskSource<Job> {
 
     /** Counts a job that is to skip the queue towards its group's share. Returns false if it must wait instead. */
     boolean tryStart(Job job, SortedQueue.Start rule) {
-        return !sorting || sorted.tryStart(job, rule);
+        boolean starts = !sorting || sorted.tryStart(job, rule);
+        watchShares(job.queuedAt);
+        return starts;
     }
 
     /** Counts a running job towards the group that it belongs to under the present settings. */
@@ -232,17 +233,26 @@ final class Backlog implements TaskSource<Job> {
 
     /** Notes that a job holds no thread any more. Returns whether that had to wait. */
     boolean ended(Job job, long runNanos, long now) {
-        return sorted.ended(job, runNanos, now);
+        boolean waited = sorted.ended(job, runNanos, now);
+        watchShares(now);
+        return waited;
     }
 
     Forecast forecast(Job job, long deadlineNanos, boolean isNew, long now) {
-        return sorted.forecast(job, deadlineNanos, state.settings.capacity(), isNew, now);
+        Forecast forecast = sorted.forecast(job, deadlineNanos, state.settings.capacity(), isNew, now);
+        watchShares(now);
+        return forecast;
     }
 
     /** Lets the shares follow the settings and the time. */
     void updateShares(long now) {
         sorted.updateShares(now);
-        if (sorted.keepsThreadsFree()) {
+        watchShares(now);
+    }
+
+    /** Any arrival or end may begin to keep threads free, and if none follows, only the alarm can end that. */
+    private void watchShares(long now) {
+        if (sorting && sorted.keepsThreadsFree()) {
             due.ringBy(now + SHARES_INTERVAL_NANOS);
         }
     }

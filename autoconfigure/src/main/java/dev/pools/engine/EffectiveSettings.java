@@ -128,7 +128,8 @@ record EffectiveSettings(
 
     /** Returns whether what becomes of a job depends on the time, so that no estimate of that will do. */
     boolean needsExactTime(Job job) {
-        return Math.min(deadlineOf(job), queueTimeoutNanos) < TaskClock.SHORTEST_LIMIT_NANOS
+        return deadlineOf(job) != NEVER
+                || queueTimeoutNanos != NEVER
                 || runTimeoutNanos != NEVER
                 || type == PoolType.SCHEDULED;
     }

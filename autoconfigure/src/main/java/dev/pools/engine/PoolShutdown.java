@@ -82,7 +82,7 @@ final class PoolShutdown {
                             .findFirst())
                     .map(frame -> frame.toStackTraceElement().toString())
                     .orElse(null);
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError | LinkageError | SecurityException e) {
             // The shutdown matters more than who asked for it.
         }
     }

@@ -38,10 +38,6 @@ final class TaskClock extends Padding {
     static final int EXACT = -1;
 
     private static final long TICK_NANOS = MILLISECONDS.toNanos(1);
-
-    /** Beside a time limit shorter than this, the error of an estimate would matter. */
-    static final long SHORTEST_LIMIT_NANOS = 100 * TICK_NANOS;
-
     private static final long FAST_NANOS = 1_000;
     private static final int ESTIMATES_PER_READING = 15;
 

@@ -45,13 +45,8 @@ final class TaskRunner {
         }
         boolean exact = settings.needsExactTime(job) || job.options.tenant() != null;
         long now = clock.last(exact ? TaskClock.EXACT : job.name.index());
-        long longestWait = settings.longestWait(job);
-        if (now - job.queuedAt > longestWait / 2) {
-            // No estimate decides whether a job is too late.
-            now = clock.last(TaskClock.EXACT);
-        }
         long waited = Math.max(0, now - job.queuedAt);
-        if (waited > longestWait && job.canDrop()) {
+        if (exact && waited > settings.longestWait(job) && job.canDrop()) {
             skip(job, Outcome.EXPIRED, clock);
             return;
         }

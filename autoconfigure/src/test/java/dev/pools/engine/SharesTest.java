@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
@@ -89,6 +90,28 @@ class SharesTest {
         eventually().until(() -> rig.idleWorkers(pool) == pool.getPoolSize() - 2);
 
         assertThat(pool.stats().tasks().readyCount()).isEqualTo(7);
+    }
+
+    @Test
+    void aShareGrowsWithThePool() {
+        StandardPool pool = rig.pool("core-size=2 max-size=4 queue-capacity=100 max-share=0.5");
+
+        flood(pool.forTenant("hog"));
+
+        eventually().until(() -> holding.get() == 2);
+    }
+
+    @Test
+    void aThreadThatIsKeptFreeWhenALightTaskEndsGoesBackToTheFlood() {
+        StandardPool pool = rig.pool("core-size=6 fair=true");
+        CountDownLatch answered = new CountDownLatch(1);
+        pool.forTenant("light").execute(() -> Rig.waitFor(answered));
+        IntStream.range(0, 20).forEach(i -> pool.forTenant("flood").execute(this::hold));
+        eventually().until(() -> pool.stats().tasks().oldestRunning().toMillis() > 1_000);
+
+        answered.countDown();
+
+        eventually().until(() -> holding.get() == 6);
     }
 
     @Test

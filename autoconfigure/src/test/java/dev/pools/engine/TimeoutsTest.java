@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pools.Pool;
+import dev.pools.engine.task.Job;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +34,22 @@ class TimeoutsTest {
 
     @RegisterExtension
     final Rig rig = new Rig();
+
+    /** After a pause of the JVM, an estimate can be as old as the pause was long. */
+    @ParameterizedTest
+    @ValueSource(strings = {"queue-timeout=1h", "deadline=1h", "run-timeout=1h"})
+    void noEstimateOfTheTimeIsUsedUnderALimitHoweverLong(String limit) {
+        StandardPool pool = rig.pool("core-size=1");
+        rig.occupy(pool, 1);
+        pool.execute(() -> {});
+        PoolParts parts = rig.engineOf(pool).parts;
+        Job queued = parts.backlog.peek();
+        assertThat(parts.state.settings.needsExactTime(queued)).isFalse();
+
+        rig.change(pool, limit);
+
+        assertThat(parts.state.settings.needsExactTime(queued)).isTrue();
+    }
 
     @Test
     void fiftyPoolsShareOneHelperThread() {

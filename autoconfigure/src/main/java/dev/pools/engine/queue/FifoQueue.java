@@ -108,7 +108,7 @@ public final class FifoQueue<N extends Node> {
         return poll(false);
     }
 
-    /** Takes the next node and leaves its place reserved. */
+    /** Takes the next node and leaves its place reserved. The caller may hold another lock. */
     @Nullable
     N pollReserving() {
         return poll(true);
@@ -118,7 +118,7 @@ public final class FifoQueue<N extends Node> {
         if (outbox.isEmpty() && outbox.nodes == inbox.nodes) {
             return null;
         }
-        boolean waited = outbox.lockWithBackOff();
+        boolean waited = reserving ? outbox.lock() : outbox.lockWithBackOff();
         try {
             if (outbox.isEmpty()) {
                 waited |= collect();

@@ -54,7 +54,13 @@ final class Groups {
         if (group == null) {
             group = new Group(key);
             group.used = virtualTime;
-            byKey.put(key, group);
+            try {
+                byKey.put(key, group);
+            } catch (OutOfMemoryError e) {
+                // A map adds first and grows afterwards.
+                byKey.remove(key);
+                throw e;
+            }
         }
         return group;
     }
@@ -93,7 +99,11 @@ final class Groups {
         }
         double most = busiest.queuedWork();
         double own = group.queuedWork();
-        return own >= most ? group.queued : (int) (group.queued * Math.max(LEAST_CHARGE_PER_PLACE, own / most));
+        // Tasks that hang leave no mean, or an old one, but they hold threads.
+        boolean mayHang = group.running > (group.meanNanos == 0 ? 0 : 2 * busiest.running + 1);
+        return own >= most || mayHang
+                ? group.queued
+                : (int) (group.queued * Math.max(LEAST_CHARGE_PER_PLACE, own / most));
     }
 
     /** Puts a task at the end of its group's line. If this throws, nothing has changed. */
@@ -162,9 +172,10 @@ final class Groups {
             group.running--;
             return;
         }
-        group.used += Math.min(runNanos - entry.nanos, Math.max(entry.nanos, MOST_SURCHARGE_NANOS));
+        long surcharge = Math.min(runNanos - entry.nanos, Math.max(entry.nanos, MOST_SURCHARGE_NANOS));
+        group.used += surcharge;
         if (runNanos > 0) {
-            group.meanNanos += (runNanos - group.meanNanos) / (group.meanNanos == 0 ? 1 : SMOOTHING);
+            group.meanNanos += (entry.nanos + surcharge - group.meanNanos) / (group.meanNanos == 0 ? 1 : SMOOTHING);
         }
         if (group.queuedWork() > busiest.queuedWork()) {
             busiest = group;

@@ -41,6 +41,7 @@ final class ThreadShares {
     void configure(boolean fair, double maxShare, int threads, long now) {
         this.fair = fair;
         this.maxShare = maxShare;
+        this.lastArrivalAt = now;
         recompute(threads, now);
     }
 
@@ -100,10 +101,12 @@ final class ThreadShares {
                 || group.running < Math.max(1, forHeavy / groups);
     }
 
-    void arrived(Group group, long now) {
+    void arrived(Group group, long queuedAt) {
         if (!fair) {
             return;
         }
+        // A task that has waited for its key's turn brings an old time.
+        long now = queuedAt - lastArrivalAt > 0 ? queuedAt : lastArrivalAt;
         // Before there is a heavy group, either of two that take turns may become it.
         if (!group.heavy && (heavyRunning > 0 || (lastKey != null && !group.key.equals(lastKey)))) {
             othersSeenAt = heavyRunning > 0 ? now : lastArrivalAt;

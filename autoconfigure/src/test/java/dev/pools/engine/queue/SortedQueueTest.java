@@ -81,6 +81,31 @@ class SortedQueueTest {
     }
 
     @Test
+    void aFloodWhoseTasksHangGetsThreeQuarters() {
+        offer("quiet", 2);
+        endOne("quiet", 40);
+        queue.tryStart(new Task("hanging"), SortedQueue.Start.ALWAYS);
+
+        assertThat(2 + offer("hanging", CAPACITY)).isEqualTo(750);
+    }
+
+    @Test
+    void aGroupWhoseTaskHungIsSoonServedAgain() {
+        offer("other", 500);
+        endOne("other", 10);
+        offer("recovered", 1);
+        endOne("recovered", 60_000);
+
+        int before = 0;
+        for (Task task = queue.poll(); task.group.equals("other"); task = queue.poll()) {
+            before++;
+            queue.ended(task, MILLISECONDS.toNanos(10), 0);
+        }
+
+        assertThat(before).as("tasks of 10 ms that went first").isLessThan(250);
+    }
+
+    @Test
     void amongEqualTasksAFloodGetsThreeQuarters() {
         offer("quiet", 2);
         endOne("quiet", 40);
