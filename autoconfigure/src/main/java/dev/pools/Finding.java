@@ -46,6 +46,8 @@ public record Finding(
 
     /** Why it is wrong. */
     public enum Cause {
+        /** The application's code has shut the pool down, so it refuses every task. */
+        SHUT_DOWN,
         /** Workers wait for tasks that are queued behind them. */
         DEADLOCK,
         /** One task name or tenant crowds out the others. */

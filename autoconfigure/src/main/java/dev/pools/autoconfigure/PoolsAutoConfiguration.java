@@ -166,7 +166,7 @@ public final class PoolsAutoConfiguration {
 
     @Bean
     WorkerSampler poolWorkerSampler(RegistryHolder registry) {
-        return new WorkerSampler(registry.get());
+        return new WorkerSampler(registry.get(), registry.get()::shutDownBy);
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -334,6 +334,11 @@ public final class DefaultPoolRegistry implements PoolRegistry {
         return find(name).managed().queuedTasks();
     }
 
+    /** Returns the stack frame of the application's code that shut a pool down; null if none has. */
+    public @Nullable String shutDownBy(String name) {
+        return find(name).managed() instanceof EnginePool own ? own.engine().shutDownBy() : null;
+    }
+
     @Override
     public List<AwaitedTask> awaitedTasks(String name) {
         Parent above = parent;

@@ -135,6 +135,15 @@ final class Symptoms {
         }
         String tasks = count(recent.lost(), "task");
         String span = " in the last " + time(recent.seconds());
+        String caller = evidence.readings.shutDownBy(pool.name());
+        if (caller != null) {
+            return new Symptom(
+                    tasks + " did not run" + span + how + "the pool has been shut down.",
+                    Verdict.of(
+                            Cause.SHUT_DOWN,
+                            "It was shut down by " + caller + ", and takes no task again. Remove that call and restart"
+                                    + " the application, which shuts its pools down by itself."));
+        }
         String loss = evidence.deadline().isZero() || trend.queueIsNearlyFull(pool)
                 ? tasks + " did not run" + span
                 : "The pool shed " + tasks + span + " to keep its deadline of " + time(evidence.deadline());

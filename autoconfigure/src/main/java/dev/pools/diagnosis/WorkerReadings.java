@@ -7,7 +7,7 @@ import dev.pools.history.WorkerStack;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a diagnosis may ask about a pool beyond its snapshot. All but the first three cost a pass over its workers. */
+/** What a diagnosis may ask about a pool beyond its snapshot. All but the first four cost a pass over its workers. */
 public interface WorkerReadings {
 
     /** The shares of run time spent on a processor and blocked. The rest is spent waiting for a processor. */
@@ -30,6 +30,11 @@ public interface WorkerReadings {
     /** Returns how the workers have lately spent their time; null if that cannot be told. */
     @Nullable
     TimeSplit timeSplit(String pool);
+
+    /** Returns the stack frame of the application's code that shut the pool down; null if none has. */
+    default @Nullable String shutDownBy(String pool) {
+        return null;
+    }
 
     List<WorkerSnapshot> workers(String pool);
 

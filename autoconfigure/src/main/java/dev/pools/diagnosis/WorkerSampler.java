@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads real workers. Each tick, it measures how busy ones spend their time and how full the processors are. */
@@ -25,17 +26,19 @@ public final class WorkerSampler implements TickListener, WorkerReadings {
     private static final double FULL_CPU_LOAD = 0.9;
 
     private final PoolRegistry registry;
+    private final Function<String, @Nullable String> shutDownBy;
     private final DoubleSupplier cpuLoad;
     private final Map<String, WorkerTime> times = new HashMap<>();
     private final Map<String, WorkerTime> awaitingVisit = new LinkedHashMap<>();
     private int allowance;
     private double recentCpuLoad;
 
-    public WorkerSampler(PoolRegistry registry) {
-        this(registry, new ProcessCpuLoad());
+    public WorkerSampler(PoolRegistry registry, Function<String, @Nullable String> shutDownBy) {
+        this(registry, shutDownBy, new ProcessCpuLoad());
     }
 
-    WorkerSampler(PoolRegistry registry, DoubleSupplier cpuLoad) {
+    WorkerSampler(PoolRegistry registry, Function<String, @Nullable String> shutDownBy, DoubleSupplier cpuLoad) {
+        this.shutDownBy = shutDownBy;
         this.registry = registry;
         this.cpuLoad = cpuLoad;
     }
@@ -54,6 +57,11 @@ public final class WorkerSampler implements TickListener, WorkerReadings {
     public synchronized @Nullable TimeSplit timeSplit(String pool) {
         WorkerTime time = times.get(pool);
         return time == null ? null : time.split(processorsFull());
+    }
+
+    @Override
+    public @Nullable String shutDownBy(String pool) {
+        return shutDownBy.apply(pool);
     }
 
     @Override

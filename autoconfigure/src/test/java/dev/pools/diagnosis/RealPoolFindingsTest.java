@@ -6,6 +6,7 @@ import static dev.pools.Finding.Kind.STALLED;
 import static dev.pools.Finding.Kind.STUCK_TASK;
 import static dev.pools.Finding.Kind.UNUSED_MAX_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.pools.Finding;
@@ -99,6 +100,25 @@ class RealPoolFindingsTest {
                     await().until(() -> context.getBean(Application.class).events.stream()
                             .anyMatch(PoolEvent.FindingClosed.class::isInstance));
                 });
+    }
+
+    @Test
+    void aLeftoverShutdownIsNamedAndNoWorkIsBlamed() {
+        application.run(context -> {
+            Pool orders = pool(context, "orders");
+            orders.forTenant("flo").submit(() -> {}).get();
+            orders.shutdown();
+            assertThatThrownBy(() -> orders.forTenant("flo").execute(() -> {})).hasMessageContaining("shut down");
+
+            Finding finding = awaitOpened(context, "orders", Finding.Kind.REJECTING);
+
+            assertThat(finding.cause()).hasToString("shut-down");
+            assertThat(finding.message()).endsWith("the pool has been shut down.");
+            assertThat(finding.advice()).contains("(RealPoolFindingsTest.java:", "Remove that call and restart");
+            assertThat(finding.tenant()).isNull();
+            assertThat(finding.taskName()).isNull();
+            assertThat(finding.cure().isEmpty()).isTrue();
+        });
     }
 
     @Test

@@ -188,7 +188,7 @@ class SizeAdviceTest {
 
     /** Returns a function that ticks an evaluator of its own at a given time, and returns the advice. */
     private static LongFunction<SizeAdvice> ticker(PoolRegistry registry, double cpuLoad) {
-        WorkerSampler sampler = new WorkerSampler(registry, () -> cpuLoad);
+        WorkerSampler sampler = new WorkerSampler(registry, name -> null, () -> cpuLoad);
         History history = new History(Clock.systemUTC(), Duration.ofSeconds(10));
         Findings findings = new Findings(ScriptedPool.thresholds(Map.of()), history, sampler, event -> {});
         return nanos -> {
