@@ -11,6 +11,7 @@ final class Causes {
             DeadlockRule::deadlock,
             BurstRules::caughtUp,
             BurstRules::catchingUp,
+            HogRules::contained,
             HogRules::tenant,
             HogRules::name,
             CpuBoundRule::cpuBound,

@@ -38,6 +38,11 @@ final class Cures {
         return pool.settings().find(ADAPTIVE).orElse(false);
     }
 
+    static boolean isolates(PoolSnapshot pool) {
+        return pool.settings().find(FAIR).orElse(false)
+                || pool.settings().find(MAX_SHARE).orElse(1.0) < 1;
+    }
+
     /** Returns whether the pool starts threads beyond its core before its queue is full. */
     static boolean growsEarly(PoolSnapshot pool) {
         return isAdaptive(pool) || pool.settings().find(GROWTH).orElse(Growth.QUEUE_FIRST) == Growth.THREADS_FIRST;

@@ -7,13 +7,16 @@ import static java.util.Comparator.comparingInt;
 
 import dev.pools.Finding.Cause;
 import dev.pools.PoolStats;
+import dev.pools.QueuedTasks;
 import dev.pools.Setting;
 import dev.pools.TaskGroupStats;
 import dev.pools.diagnosis.Cures.Cure;
+import dev.pools.history.Counts;
 import dev.pools.history.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One tenant or task name takes far more of the workers' time than it used to, at the cost of the others. */
 final class HogRules {
@@ -26,13 +29,67 @@ final class HogRules {
 
     private HogRules() {}
 
+    /** Under {@code fair} or {@code max-share} a flood gets only what is left over, so it shows in what it asks for. */
+    static Optional<Verdict> contained(Evidence evidence) {
+        if (!Cures.isolates(evidence.pool)
+                || evidence.backlog() == 0
+                || evidence.slowdown().isToBlame(evidence)) {
+            return Optional.empty();
+        }
+        QueuedTasks queued = evidence.readings.queuedTasks(evidence.pool.name());
+        String tenant = holderOfMost(queued.byTenant(), evidence.backlog());
+        if (tenant != null) {
+            Work.Group group = evidence.work().byTenant().getOrDefault(tenant, Work.Group.NONE);
+            int waiting = queued.byTenant().getOrDefault(tenant, 0);
+            return flood(evidence, "Tenant " + quote(tenant), group, usualShareOfTenant(evidence, tenant), waiting)
+                    .map(verdict -> verdict.byTenant(tenant));
+        }
+        String name = holderOfMost(queued.byName(), evidence.backlog());
+        if (name == null || !evidence.baseline.isKnown() || !evidence.isGroupedByName(name)) {
+            return Optional.empty();
+        }
+        int waiting = queued.byName().getOrDefault(name, 0);
+        return flood(evidence, quote(name), evidence.named(name), evidence.baseline.shareOfName(name), waiting)
+                .map(verdict -> verdict.byTask(name));
+    }
+
+    private static @Nullable String holderOfMost(Map<String, Integer> queued, int backlog) {
+        return queued.entrySet().stream()
+                .filter(group -> group.getValue() > backlog / 2 && !group.getKey().equals(TaskGroupStats.OTHERS))
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(null);
+    }
+
+    private static Optional<Verdict> flood(Evidence evidence, String who, Work.Group group, double usual, int waiting) {
+        Counts load = evidence.load();
+        double partOfQueue = Math.min(1, (double) waiting / evidence.backlog());
+        double unservedPerSecond = partOfQueue * Math.max(0, load.arrivalsPerSecond() - load.finishedPerSecond());
+        double unserved = unservedPerSecond * evidence.work().seconds() * group.meanRunSeconds();
+        double askedFor = (group.busySeconds() + unserved) / (evidence.work().total().busySeconds() + unserved);
+        if (!crowdsOthersOut(evidence, askedFor, usual)) {
+            return Optional.empty();
+        }
+        return Optional.of(Verdict.of(
+                        Cause.HOG,
+                        who + " floods the pool, but is contained: its own tasks wait, and are " + percent(partOfQueue)
+                                + " of the backlog. Slow it down at its source, or add threads if it should get more.")
+                .curedBy(Cures.isolate(evidence.pool, evidence.runsLong(group))));
+    }
+
+    /** With no past to go by, tenants are taken to be equals. */
+    private static double usualShareOfTenant(Evidence evidence, String tenant) {
+        return evidence.baseline.isKnown()
+                ? evidence.baseline.shareOfTenant(tenant)
+                : 1.0 / evidence.work().byTenant().size();
+    }
+
     static Optional<Verdict> tenant(Evidence evidence) {
         Map<String, Work.Group> tenants = evidence.work().byTenant();
         return Evidence.top(tenants, Work.Group::busySeconds).flatMap(tenant -> {
             Work.Group group = tenants.getOrDefault(tenant, Work.Group.NONE);
-            // With no past to go by, tenants are taken to be equals.
-            double usual = evidence.baseline.isKnown() ? evidence.baseline.shareOfTenant(tenant) : 1.0 / tenants.size();
-            if (!crowdsOthersOut(evidence, group, usual)) {
+            double usual = usualShareOfTenant(evidence, tenant);
+            if (!crowdsOthersOut(evidence, evidence.shareOf(group), usual)) {
                 return Optional.empty();
             }
             return Optional.of(hog(evidence, "Tenant " + quote(tenant), group, usual)
@@ -48,7 +105,7 @@ final class HogRules {
         }
         Work.Group group = evidence.named(name);
         double usual = evidence.baseline.shareOfName(name);
-        if (!crowdsOthersOut(evidence, group, usual) || evidence.slowdown().isToBlame(evidence)) {
+        if (!crowdsOthersOut(evidence, evidence.shareOf(group), usual) || evidence.slowdown().isToBlame(evidence)) {
             return Optional.empty();
         }
         return Optional.of(hog(evidence, quote(name), group, usual).byTask(name).curedBy(isolate(evidence, name)));
@@ -65,8 +122,7 @@ final class HogRules {
         return usualShare <= 1 - LEAST_FOR_OTHERS;
     }
 
-    private static boolean crowdsOthersOut(Evidence evidence, Work.Group group, double usual) {
-        double share = evidence.shareOf(group);
+    private static boolean crowdsOthersOut(Evidence evidence, double share, double usual) {
         // Doubled, because the tasks' lengths vary as well as their number.
         double variance = 2 * usual * (1 - usual) / independentTasks(evidence);
         return share >= 0.5

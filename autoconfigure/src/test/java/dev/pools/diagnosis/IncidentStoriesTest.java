@@ -13,6 +13,7 @@ import dev.pools.diagnosis.SimulatedPool.Source;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -190,5 +191,38 @@ class IncidentStoriesTest {
 
         assertThat(finding.advice()).startsWith("'Mail.send' fails with java.io.IOException.");
         assertThat(finding.toString()).doesNotContain("secret");
+    }
+
+    /** With 100 a second, the others take most of the workers' time once they get their turn. */
+    @ParameterizedTest
+    @CsvSource({"true, 15, 1", "true, 50, 1", "false, 15, 1", "false, 50, 1", "true, 15, 0.75", "false, 50, 0.75"})
+    void aFloodThatGoesOnAfterTheCureIsContainedAndWaits(boolean tenants, int eachOther, double maxShare) {
+        SimulatedPool pool = new SimulatedPool(10, 8, 8, 10_000);
+        Source flood = pool.add(RENDER, tenants ? "flo" : null, 15, 0.05);
+        pool.add("Mail.send", tenants ? "ann" : null, eachOther, 0.05);
+        pool.add("Mail.read", tenants ? "bob" : null, eachOther, 0.05);
+        pool.run(30);
+        flood.perSecond = 300;
+        pool.apply(pool.run(15).finding().cure().with(Setting.MAX_SHARE, maxShare));
+
+        for (int second = 0; second < 60; second++) {
+            Finding finding = pool.run(1).finding();
+            assertThat(finding.cause()).isEqualTo(Cause.HOG);
+            assertThat(finding.advice())
+                    .startsWith((tenants ? "Tenant 'flo'" : "'Reports.render'") + " floods the pool, but is contained");
+            assertThat(finding.cure().isEmpty()).isTrue();
+        }
+    }
+
+    @Test
+    void aFairPoolWhoseTenantsAllGrowIsTooSmallThoughOnlyTheLargestWaits() {
+        SimulatedPool pool = new SimulatedPool(11, 8, 8, 10_000).apply(PoolSettings.of(Setting.FAIR, true));
+        pool.add(RENDER, "large", 60, 0.05);
+        pool.add(RENDER, "ann", 20, 0.05);
+        pool.add(RENDER, "bob", 20, 0.05);
+        pool.run(60);
+        pool.sources.forEach(source -> source.perSecond *= 2);
+
+        assertThat(pool.run(25).finding().cause()).isEqualTo(Cause.TOO_SMALL);
     }
 }

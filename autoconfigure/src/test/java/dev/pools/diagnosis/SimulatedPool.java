@@ -433,7 +433,12 @@ final class SimulatedPool implements WorkerReadings {
     public QueuedTasks queuedTasks(String pool) {
         Map<String, Integer> names = new HashMap<>();
         queues.values().forEach(queue -> queue.forEach(task -> names.merge(task.source.name, 1, Integer::sum)));
-        return new QueuedTasks(names, Map.of());
+        Map<String, Integer> tenants = new HashMap<>();
+        queues.values().stream()
+                .flatMap(Deque::stream)
+                .filter(task -> task.source.tenant != null)
+                .forEach(task -> tenants.merge(task.source.tenant, 1, Integer::sum));
+        return new QueuedTasks(names, tenants);
     }
 
     @Override
