@@ -154,6 +154,12 @@ final class Baseline {
         return usual == null || usual.tasks < FEWEST_TASKS ? null : (double) usual.runSeconds / usual.tasks;
     }
 
+    /** Returns which part of the tasks usually has this name. */
+    double partOfTasks(String name) {
+        Usual usual = names.get(name);
+        return usual == null ? 0 : usual.tasks / Math.max(1, tasks());
+    }
+
     double shareOfName(String name) {
         Usual usual = names.get(name);
         return usual == null ? 0 : shareOf(usual.busySeconds);

@@ -11,8 +11,10 @@ import dev.pools.PoolSnapshot;
 import dev.pools.Setting;
 import dev.pools.diagnosis.ResizeEffect.Ceiling;
 import dev.pools.history.Counts;
+import dev.pools.history.Work;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The signs that what the tasks call can take no more. */
 final class FullDownstreamRules {
@@ -91,6 +93,7 @@ final class FullDownstreamRules {
                 || before == 0
                 || !Trend.isEnoughToSizeBy(load)
                 || load.arrivalsPerSecond() < 1.25 * before
+                || !ownLoadRose(evidence, slowdown.taskName(), load.arrivalsPerSecond() / before)
                 || load.finishedPerSecond() < 0.95 * before) {
             return Optional.empty();
         }
@@ -100,6 +103,17 @@ final class FullDownstreamRules {
                         + rounded(load.arrivalsPerSecond(), "task") + " a second, of which "
                         + figure(load.finishedPerSecond()) + " get through." + slowdown.describe(evidence)
                         + evidence.waits().describe(slowdown.taskName()) + WAY_OUT + evidence.shedding()));
+    }
+
+    /** More tasks of other names say nothing of what the slow one calls. Its part of the arrivals is read off those that left. */
+    private static boolean ownLoadRose(Evidence evidence, @Nullable String name, double riseOfAll) {
+        if (name == null) {
+            return true;
+        }
+        Work.Group own = evidence.named(name);
+        Work.Group all = evidence.work().total();
+        double part = (double) (own.finished() + own.lost()) / Math.max(1, all.finished() + all.lost());
+        return part * riseOfAll >= 1.25 * evidence.baseline.partOfTasks(name);
     }
 
     static Optional<Verdict> resizeIsPending(Evidence evidence) {

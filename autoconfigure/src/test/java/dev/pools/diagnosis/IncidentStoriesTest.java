@@ -225,4 +225,21 @@ class IncidentStoriesTest {
 
         assertThat(pool.run(25).finding().cause()).isEqualTo(Cause.TOO_SMALL);
     }
+
+    @Test
+    void moreTasksOfAnotherNameDoNotMakeASlowDownstreamAFullOne() {
+        SimulatedPool pool = new SimulatedPool(12, 8, 8, 1000);
+        Source quote = pool.add("Quotes.quote", null, 60, 0.015);
+        Source stock = pool.add("Quotes.stock", null, 10, 0.05);
+        pool.run(60);
+        stock.meanSeconds = 3;
+        pool.apply(pool.run(18).finding().cure());
+        // As when the later stages of the work that was held up come in.
+        quote.perSecond = 100;
+        pool.run(120);
+
+        assertThat(pool.announced()).extracting(Finding::cause).doesNotContain(Cause.FULL_DOWNSTREAM);
+        assertThat(pool.finding().cause()).isEqualTo(Cause.SLOW_DOWNSTREAM);
+        assertThat(pool.finding().taskName()).isEqualTo("Quotes.stock");
+    }
 }
