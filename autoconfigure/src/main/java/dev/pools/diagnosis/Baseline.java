@@ -4,6 +4,7 @@ import static dev.pools.diagnosis.Figures.seconds;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.pools.PoolSnapshot;
+import dev.pools.Setting;
 import dev.pools.history.Work;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,8 @@ final class Baseline {
     private double calmSeconds;
     private double busySeconds;
     private double sharesPausedFor;
+    private String tenantKey = "";
+    private double busySecondsUnderTenantKey;
 
     Baseline(Thresholds thresholds, double now) {
         this.stretchSeconds = Math.min(5, seconds(thresholds.window()) / 2);
@@ -55,6 +58,14 @@ final class Baseline {
 
     /** @param totals the latest that were kept, which may be a few ticks old */
     void advance(PoolSnapshot pool, Trend trend, Work totals) {
+        String key = pool.settings().find(Setting.TENANT_KEY).orElse("");
+        if (!key.equals(tenantKey)) {
+            // Another key makes other tenants, of whose past nothing is known.
+            tenantKey = key;
+            tenantSeconds = Map.of();
+            busySecondsUnderTenantKey = 0;
+            previousStretchStart = stretchStart = null;
+        }
         int backlog = Trend.backlog(pool);
         calmBacklog += HARMLESS_GROWTH_PER_TASK * trend.step().finished();
         if (trend.isOverloaded()) {
@@ -94,6 +105,7 @@ final class Baseline {
             learnShares(stretch, kept);
             calmSeconds = calmSeconds * kept + stretch.seconds();
             busySeconds = busySeconds * kept + busy;
+            busySecondsUnderTenantKey = busySecondsUnderTenantKey * kept + busy;
         }
     }
 
@@ -162,14 +174,18 @@ final class Baseline {
 
     double shareOfName(String name) {
         Usual usual = names.get(name);
-        return usual == null ? 0 : shareOf(usual.busySeconds);
+        return usual == null ? 0 : shareOf(usual.busySeconds, busySeconds);
+    }
+
+    boolean knowsTenants() {
+        return isKnown() && busySecondsUnderTenantKey > 0;
     }
 
     double shareOfTenant(String tenant) {
-        return shareOf(tenantSeconds.getOrDefault(tenant, 0f));
+        return shareOf(tenantSeconds.getOrDefault(tenant, 0f), busySecondsUnderTenantKey);
     }
 
-    private double shareOf(double seconds) {
-        return busySeconds == 0 ? 0 : Math.min(1, seconds / busySeconds);
+    private static double shareOf(double seconds, double all) {
+        return all == 0 ? 0 : Math.min(1, seconds / all);
     }
 }

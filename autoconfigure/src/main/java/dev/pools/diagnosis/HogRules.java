@@ -79,7 +79,7 @@ final class HogRules {
 
     /** With no past to go by, tenants are taken to be equals. */
     private static double usualShareOfTenant(Evidence evidence, String tenant) {
-        return evidence.baseline.isKnown()
+        return evidence.baseline.knowsTenants()
                 ? evidence.baseline.shareOfTenant(tenant)
                 : 1.0 / evidence.work().byTenant().size();
     }
@@ -92,7 +92,7 @@ final class HogRules {
             if (!crowdsOthersOut(evidence, evidence.shareOf(group), usual)) {
                 return Optional.empty();
             }
-            return Optional.of(hog(evidence, "Tenant " + quote(tenant), group, usual)
+            return Optional.of(hog(evidence, "Tenant " + quote(tenant), group, evidence.baseline.knowsTenants() ? usual : null)
                     .byTenant(tenant)
                     .curedBy(Cures.isolate(evidence.pool, evidence.runsLong(group))));
         });
@@ -141,12 +141,12 @@ final class HogRules {
         return 1 / squares;
     }
 
-    private static Verdict hog(Evidence evidence, String who, Work.Group group, double usual) {
+    private static Verdict hog(Evidence evidence, String who, Work.Group group, @Nullable Double usual) {
         return Verdict.of(
                 Cause.HOG,
                 who + " crowds out the other work: it " + evidence.holds(group) + " and takes "
                         + percent(evidence.shareOf(group)) + " of their time"
-                        + (evidence.baseline.isKnown() ? " (usually " + percent(usual) + ")." : "."));
+                        + (usual != null ? " (usually " + percent(usual) + ")." : "."));
     }
 
     static Optional<Verdict> heldAtMaxShare(Evidence evidence) {

@@ -242,4 +242,21 @@ class IncidentStoriesTest {
         assertThat(pool.finding().cause()).isEqualTo(Cause.SLOW_DOWNSTREAM);
         assertThat(pool.finding().taskName()).isEqualTo("Quotes.stock");
     }
+
+    @Test
+    void tenantsThatWereToldApartOnlyDuringTheIncidentHaveNoUsualShare() {
+        SimulatedPool pool = new SimulatedPool(13, 8, 8, 200);
+        Source everybody = pool.add(RENDER, null, 45, 0.05);
+        pool.run(30);
+        everybody.perSecond = 230;
+        pool.run(15).apply(PoolSettings.of(Setting.TENANT_KEY, "customer"));
+        everybody.perSecond = 0;
+        pool.add(RENDER, "flo", 200, 0.05);
+        pool.add(RENDER, "ann", 15, 0.05);
+        pool.add(RENDER, "bob", 15, 0.05);
+
+        assertThat(pool.run(15).finding().advice())
+                .startsWith("Tenant 'flo' crowds out")
+                .doesNotContain("usually");
+    }
 }
