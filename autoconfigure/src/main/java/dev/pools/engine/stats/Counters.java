@@ -90,6 +90,29 @@ public final class Counters {
         }
     }
 
+    /** Adds what was counted between two totals that no thread writes any more. */
+    void addGrowth(Counters earlier, Counters later) {
+        for (int cell = PADDING; cell < LENGTH; cell++) {
+            long value = later.cells[cell];
+            if (cell == WAIT || cell == RUN) {
+                addToSum(cell, Double.longBitsToDouble(value) - Double.longBitsToDouble(earlier.cells[cell]));
+            } else if (cell == WAIT + LONGEST || cell == RUN + LONGEST) {
+                raise(cell, value);
+            } else {
+                cells[cell] += value - earlier.cells[cell];
+            }
+        }
+    }
+
+    /** Returns a number that changes whenever anything is recorded, because no cell ever falls. */
+    long checksum() {
+        long sum = 0;
+        for (int cell = PADDING; cell < LENGTH; cell++) {
+            sum += cells[cell];
+        }
+        return sum;
+    }
+
     /** Rounding depends on the order of addition, and a total that dips would read as a restart of its counter. */
     void keepAtLeast(Counters earlier) {
         // Non-negative doubles order as their bits do.
@@ -97,14 +120,11 @@ public final class Counters {
         raise(RUN, earlier.cells[RUN]);
     }
 
+    /** No thread may write meanwhile. */
     Counters copy() {
         Counters copy = new Counters();
-        copy.add(this);
+        System.arraycopy(cells, 0, copy.cells, 0, cells.length);
         return copy;
-    }
-
-    boolean isEmpty() {
-        return Arrays.stream(cells).allMatch(cell -> cell == 0);
     }
 
     public Map<Outcome, Long> outcomes() {
