@@ -19,7 +19,12 @@ final class StatsReader {
 
     private static final int LONG_QUEUE = 10_000;
 
-    private record Counted(QueuedTasks tasks, long validUntil) {}
+    /** Several polls of the page. */
+    private static final long LEAST_REUSE_NANOS = Duration.ofSeconds(3).toNanos();
+
+    private static final int REUSE_PER_PASS = 500;
+
+    private record Counted(QueuedTasks tasks, int size, long validUntil) {}
 
     private volatile @Nullable Counted lastCounted;
 
@@ -108,29 +113,49 @@ final class StatsReader {
         return List.copyOf(snapshots);
     }
 
-    /** The pass holds up the workers, so that of a long queue is not repeated until twenty times its length has gone by. */
     QueuedTasks queued() {
-        long start = System.nanoTime();
+        return queued(System.nanoTime());
+    }
+
+    /** The pass holds up the workers, so the counts of a long queue are reused for as long as it stays about as long. */
+    QueuedTasks queued(long now) {
+        int size = backlog.size();
         Counted last = lastCounted;
-        if (last != null && start - last.validUntil() < 0) {
+        if (last != null && now - last.validUntil() < 0 && size > last.size() / 2 && size / 2 < last.size()) {
             return last.tasks();
         }
+        long start = System.nanoTime();
         QueuedTasks tasks = countQueued();
-        long took = System.nanoTime() - start;
-        lastCounted = backlog.size() > LONG_QUEUE ? new Counted(tasks, start + 20 * took) : null;
+        long validFor = Math.max(LEAST_REUSE_NANOS, REUSE_PER_PASS * (System.nanoTime() - start));
+        lastCounted = size > LONG_QUEUE ? new Counted(tasks, size, now + validFor) : null;
         return tasks;
     }
 
     private QueuedTasks countQueued() {
-        Map<String, Integer> byName = new HashMap<>();
-        Map<String, Integer> byTenant = new HashMap<>();
+        Map<String, int[]> byName = new HashMap<>();
+        Map<String, int[]> byTenant = new HashMap<>();
         backlog.search.forEach(job -> {
-            byName.merge(job.name.name(), 1, Integer::sum);
+            counterOf(byName, job.name.name())[0]++;
             String tenant = job.options.tenant();
             if (tenant != null) {
-                byTenant.merge(outcomes.counters.tenants().shownAs(tenant), 1, Integer::sum);
+                int[] count = byTenant.get(tenant);
+                if (count == null) {
+                    count = counterOf(byTenant, outcomes.counters.tenants().shownAs(tenant));
+                }
+                count[0]++;
             }
         });
-        return new QueuedTasks(Map.copyOf(byName), Map.copyOf(byTenant));
+        return new QueuedTasks(counts(byName), counts(byTenant));
+    }
+
+    private static int[] counterOf(Map<String, int[]> counters, String key) {
+        int[] known = counters.get(key);
+        return known != null ? known : counters.computeIfAbsent(key, absent -> new int[1]);
+    }
+
+    private static Map<String, Integer> counts(Map<String, int[]> counters) {
+        Map<String, Integer> counts = new HashMap<>();
+        counters.forEach((key, count) -> counts.put(key, count[0]));
+        return Map.copyOf(counts);
     }
 }

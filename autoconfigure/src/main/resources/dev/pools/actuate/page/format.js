@@ -55,6 +55,7 @@ export const withLocalTimes = (note) => note.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g
 /** Writes a setting's value as in a configuration file: PT1M30S becomes 90s. */
 export function value(key, setting) {
   if (setting == null) return UNKNOWN;
+  if (setting === "") return "none";
   if (DURATIONS_OR_OFF.includes(key)) return setting === "PT0S" ? "off" : duration(setting);
   return DURATIONS.includes(key) ? duration(setting) : String(setting);
 }
