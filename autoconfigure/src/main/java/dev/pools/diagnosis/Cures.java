@@ -86,6 +86,11 @@ final class Cures {
                 PoolSettings.of(CORE_SIZE, threads).with(MAX_SIZE, max));
     }
 
+    static Cure growEarly(PoolSnapshot pool) {
+        return valid(
+                pool, "Set growth: threads-first, or raise core-size.", PoolSettings.of(GROWTH, Growth.THREADS_FIRST));
+    }
+
     static Cure shrinkTo(PoolSnapshot pool, int threads) {
         PoolSettings max = PoolSettings.of(MAX_SIZE, threads);
         boolean coreToo = pool.settings().find(CORE_SIZE).orElse(0) > threads;

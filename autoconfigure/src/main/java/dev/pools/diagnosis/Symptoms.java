@@ -16,6 +16,7 @@ import dev.pools.PoolStats;
 import dev.pools.PoolType;
 import dev.pools.Setting;
 import dev.pools.WorkerSnapshot;
+import dev.pools.diagnosis.Cures.Cure;
 import dev.pools.diagnosis.DeadlockDetector.Deadlock;
 import dev.pools.history.Counts;
 import dev.pools.history.Work;
@@ -36,8 +37,6 @@ final class Symptoms {
             "tomcat", "server.tomcat.threads.max-queue-capacity",
             "jetty", "server.jetty.threads.max-queue-capacity",
             "applicationTaskExecutor", "spring.task.execution.pool.queue-capacity");
-
-    private static final String MORE_THREADS = "Set growth: threads-first, or raise core-size.";
 
     /** What was seen, and why. */
     record Symptom(String message, Verdict verdict) {}
@@ -234,13 +233,16 @@ final class Symptoms {
                 + count(evidence.backlog(), "task") + " waiting, though max-size is "
                 + (stats.maximumPoolSize() == Integer.MAX_VALUE ? "unlimited" : stats.maximumPoolSize()) + ".";
         String why = "Threads beyond core-size start only when the queue is full"
-                + (stats.queueRemaining() == null ? ", which an unbounded queue never is. " : ". ");
-        String advice = switch (cause().cause()) {
-            case TOO_SMALL_OR_SLOW -> "If the downstream is healthy: " + MORE_THREADS;
-            case TOO_SMALL, BURST, UNKNOWN -> evidence.isAdopted() ? "Raise core-size." : MORE_THREADS;
-            default -> cause().advice();
-        };
-        return new Symptom(message, cause().advising(why + advice));
+                + (stats.queueRemaining() == null ? ", which an unbounded queue never is." : ".");
+        Verdict cause = cause();
+        Cure threads = evidence.isAdopted() ? Cure.none("Raise core-size.") : Cures.growEarly(pool);
+        return new Symptom(
+                message,
+                switch (cause.cause()) {
+                    case TOO_SMALL_OR_SLOW -> cause.advising(why + " If the downstream is healthy:").curedBy(threads);
+                    case TOO_SMALL, BURST, UNKNOWN -> cause.advising(why).curedBy(threads);
+                    default -> cause.advising(why + " " + cause.advice());
+                });
     }
 
     private @Nullable Symptom unbounded() {

@@ -14,6 +14,7 @@ import dev.pools.Finding;
 import dev.pools.Growth;
 import dev.pools.Outcome;
 import dev.pools.PoolEvent;
+import dev.pools.PoolSettings;
 import dev.pools.PoolType;
 import dev.pools.Setting;
 import java.time.Duration;
@@ -484,6 +485,8 @@ class FindingsTest {
             assertThat(pool.finding(UNUSED_MAX_SIZE).message())
                     .isEqualTo("The pool runs 4 threads with 40 tasks waiting, though max-size is 16.");
             assertThat(pool.finding(UNUSED_MAX_SIZE).advice()).contains("Set growth: threads-first");
+            assertThat(pool.finding(UNUSED_MAX_SIZE).cure())
+                    .isEqualTo(PoolSettings.of(Setting.GROWTH, Growth.THREADS_FIRST));
         }
 
         @Test
