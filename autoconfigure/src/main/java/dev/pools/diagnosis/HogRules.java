@@ -55,7 +55,8 @@ final class HogRules {
 
     private static @Nullable String holderOfMost(Map<String, Integer> queued, int backlog) {
         return queued.entrySet().stream()
-                .filter(group -> group.getValue() > backlog / 2 && !group.getKey().equals(TaskGroupStats.OTHERS))
+                .filter(group ->
+                        group.getValue() > backlog / 2 && !group.getKey().equals(TaskGroupStats.OTHERS))
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
                 .orElse(null);
@@ -66,7 +67,8 @@ final class HogRules {
         double partOfQueue = Math.min(1, (double) waiting / evidence.backlog());
         double unservedPerSecond = partOfQueue * Math.max(0, load.arrivalsPerSecond() - load.finishedPerSecond());
         double unserved = unservedPerSecond * evidence.work().seconds() * group.meanRunSeconds();
-        double askedFor = (group.busySeconds() + unserved) / (evidence.work().total().busySeconds() + unserved);
+        double askedFor =
+                (group.busySeconds() + unserved) / (evidence.work().total().busySeconds() + unserved);
         if (!crowdsOthersOut(evidence, askedFor, usual)) {
             return Optional.empty();
         }
@@ -92,9 +94,10 @@ final class HogRules {
             if (!crowdsOthersOut(evidence, evidence.shareOf(group), usual)) {
                 return Optional.empty();
             }
-            return Optional.of(hog(evidence, "Tenant " + quote(tenant), group, evidence.baseline.knowsTenants() ? usual : null)
-                    .byTenant(tenant)
-                    .curedBy(Cures.isolate(evidence.pool, evidence.runsLong(group))));
+            return Optional.of(
+                    hog(evidence, "Tenant " + quote(tenant), group, evidence.baseline.knowsTenants() ? usual : null)
+                            .byTenant(tenant)
+                            .curedBy(Cures.isolate(evidence.pool, evidence.runsLong(group))));
         });
     }
 
@@ -105,7 +108,8 @@ final class HogRules {
         }
         Work.Group group = evidence.named(name);
         double usual = evidence.baseline.shareOfName(name);
-        if (!crowdsOthersOut(evidence, evidence.shareOf(group), usual) || evidence.slowdown().isToBlame(evidence)) {
+        if (!crowdsOthersOut(evidence, evidence.shareOf(group), usual)
+                || evidence.slowdown().isToBlame(evidence)) {
             return Optional.empty();
         }
         return Optional.of(hog(evidence, quote(name), group, usual).byTask(name).curedBy(isolate(evidence, name)));

@@ -239,7 +239,8 @@ final class Symptoms {
         return new Symptom(
                 message,
                 switch (cause.cause()) {
-                    case TOO_SMALL_OR_SLOW -> cause.advising(why + " If the downstream is healthy:").curedBy(threads);
+                    case TOO_SMALL_OR_SLOW ->
+                        cause.advising(why + " If the downstream is healthy:").curedBy(threads);
                     case TOO_SMALL, BURST, UNKNOWN -> cause.advising(why).curedBy(threads);
                     default -> cause.advising(why + " " + cause.advice());
                 });
