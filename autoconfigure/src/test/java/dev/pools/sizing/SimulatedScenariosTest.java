@@ -23,7 +23,6 @@ class SimulatedScenariosTest {
     // The controller decides on noisy evidence, so the slowest and most erratic draws sometimes miss a target.
     private static final double NEARLY_ALWAYS = 0.95;
     private static final double MOSTLY = 0.8;
-    private static final double MORE_OFTEN_THAN_NOT = 0.6;
 
     @TestFactory
     Stream<DynamicTest> onePoolMeetsItsTarget() {
@@ -70,7 +69,7 @@ class SimulatedScenariosTest {
                 fleet("the same after keeping up", FleetScenario::capacityHalvesUnderAFleetThatKeptUp, MOSTLY),
                 fleet("the capacity doubles", FleetScenario::capacityDoubles, NEARLY_ALWAYS),
                 fleet("the fleet's latency rises fivefold", FleetScenario::latencyRisesFivefold, NEARLY_ALWAYS),
-                fleet("more pools than capacity", FleetScenario::morePoolsThanCapacity, MORE_OFTEN_THAN_NOT),
+                fleet("more pools than capacity", FleetScenario::morePoolsThanCapacity, NEARLY_ALWAYS),
                 fleet("one clock is wrong", FleetScenario::oneClockIsWrong, NEARLY_ALWAYS));
     }
 
