@@ -134,14 +134,9 @@ final class AdaptiveSizing implements TickListener {
     private static Sample.Occupancy occupancy(PoolSnapshot pool) {
         TaskStats tasks = tasks(pool.stats());
         int capacity = pool.settings().get(QUEUE_CAPACITY);
-        int active = pool.stats().activeCount();
-        int size = pool.stats().corePoolSize();
-        int usable = bounds(pool.settings()).usable(size);
-        // Tasks that are held back for their group's share do not count as ready, yet a larger pool would start them.
-        boolean mayHoldBack = usable < size && active >= usable;
         return new Sample.Occupancy(
-                active,
-                mayHoldBack ? pool.stats().queueSize() : tasks.readyCount(),
+                pool.stats().activeCount(),
+                tasks.readyCount(),
                 seconds(tasks.oldestWaiting()),
                 pool.stats().queueSize() >= capacity,
                 tasks.activePeak(),
