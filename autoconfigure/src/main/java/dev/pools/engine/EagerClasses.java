@@ -22,6 +22,7 @@ final class EagerClasses {
             "PoolState$Gate",
             "PoolTimer",
             "Refusal",
+            "StatsReader",
             "TaskClock",
             "Timeouts",
             "VirtualThreads",
