@@ -22,6 +22,7 @@ record Contention(
 
     private static final double ENOUGH_EVIDENCE = 6;
     private static final double ENOUGH_EVIDENCE_IF_NEW = 3.6;
+    private static final double ENOUGH_EVIDENCE_IF_KEEPING_UP = 10;
     private static final double MOST_ERRORS_PER_CYCLE = 2.5;
     private static final double ERRORS_BY_CHANCE = 0.5;
 
@@ -35,12 +36,19 @@ record Contention(
     private static final double LEAST_VARIATION = 0.4;
 
     private static final double NEW_SECONDS = 120;
+    private static final double SETTLED_SECONDS = 70;
     private static final double LIMITED_SECONDS = 30;
 
     Contention after(Sample sample, Mode mode, LoadSignals before) {
         CostRise risen = rise.after(sample, mode, variationAtReference(), before.wasComputing());
         double runSeconds = before.latest().meanRunSeconds();
         double now = sample.epochSeconds();
+        if (risen.reference().isSettling()
+                && rise.reference().steadySeconds() > LIMITED_SECONDS
+                && mode instanceof KeepingUp) {
+            // A jump in run times would pass for the effect of a dip, and what was felt before it was too little.
+            return new Contention(DipCycle.startingAt(now, runSeconds), null, PhaseProfile.NONE, risen, variation, 0);
+        }
         if (cycle.isInterruptedBy(sample) || cycle.isFarTooLongFor(runSeconds)) {
             return new Contention(
                     DipCycle.startingAt(now, runSeconds), null, PhaseProfile.NONE, risen, variation, dipEvidence);
@@ -103,6 +111,10 @@ record Contention(
         boolean isNew = reference.steadySeconds() < NEW_SECONDS
                 && reference.limitedSeconds() < LIMITED_SECONDS
                 && !hasHeavyTails();
+        if (reference.steadySeconds() > SETTLED_SECONDS && (ended == null || !ended.wasShortOfThreads())) {
+            // A pool that has long kept up can wait for more evidence: a false alarm would take its spare threads.
+            return dipEvidence >= ENOUGH_EVIDENCE_IF_KEEPING_UP;
+        }
         return dipEvidence >= (isNew ? ENOUGH_EVIDENCE_IF_NEW : ENOUGH_EVIDENCE)
                 || (ended != null && phases.speedupOutOfStep(variation) > 2 * LEAST_ERROR);
     }

@@ -54,7 +54,11 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
             return new CostRise(seen, recent, reference, seconds, excess);
         }
         if (reference.isSettling()) {
-            return at(reference.settlingAt(seen, sample.size()));
+            // After a cut, the tasks that end are those from before it, and the shortest first.
+            return at(
+                    sample.occupancy().active() > sample.size()
+                            ? reference
+                            : reference.settlingAt(seen, sample.size()));
         }
         Measurement lately = recent.weighted(0.6).plus(seen);
         boolean isHigher = seconds > 0 || reference.cost() > TOLERATED * reference.lowest();

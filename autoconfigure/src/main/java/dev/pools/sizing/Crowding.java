@@ -17,6 +17,9 @@ record Crowding(double restingCost, double risenCost, double slowdown) {
     private static final double SUSPECTED = 0.33;
     private static final double WEIGHT = 0.35;
 
+    /** One rise that surely costs less than this ends the rest. */
+    private static final double CLEARED = 0.3;
+
     /** Low enough that one cycle cannot decide. */
     private static final double MOST = 0.5;
 
@@ -29,10 +32,11 @@ record Crowding(double restingCost, double risenCost, double slowdown) {
         return new Crowding(restingCost, risenCost, Math.max(slowdown, SUSPECTED));
     }
 
-    Crowding after(DipCycle ended) {
+    Crowding after(DipCycle ended, double error) {
         double cost = ended.outside().cost();
         if (ended.isForEveryPool()) {
-            return new Crowding(restingCost, cost, slowdown);
+            boolean hasRoom = restingCost > 0 && Math.max(ended.speedup(), 1 - restingCost / cost) + error < CLEARED;
+            return hasRoom ? NONE : new Crowding(restingCost, cost, slowdown);
         }
         double resting = restingCost == 0 ? cost : (restingCost + cost) / 2;
         if (risenCost == 0) {

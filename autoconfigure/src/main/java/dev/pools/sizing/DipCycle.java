@@ -52,6 +52,10 @@ record DipCycle(
         return number() % 6 == 0;
     }
 
+    boolean isLengthened() {
+        return dipSeconds > SHORTEST_DIP_MILLIS / 1e3;
+    }
+
     /** Returns whether tasks have become so much faster that a new, shorter cycle would end sooner. */
     boolean isFarTooLongFor(double runSeconds) {
         return runSeconds > 0 && dipSeconds > Math.max(1, 5 * RUN_TIMES_PER_DIP * runSeconds);

@@ -6,6 +6,7 @@ package dev.pools.sizing;
  * @param latest the last second or two in which tasks ended
  * @param usual the last twenty seconds or so
  * @param collapse the time since tasks began to end at a fraction of their usual rate; empty if they have not
+ * @param secondsSinceIdle how long the pool has had work
  * @param secondsSinceCpuLimit how long ago the pool's workers last filled the processors
  */
 record LoadSignals(
@@ -13,6 +14,7 @@ record LoadSignals(
         Measurement usual,
         Measurement collapse,
         double arrivalsPerSecond,
+        double secondsSinceIdle,
         double secondsSinceCpuLimit,
         Shortage shortage,
         Contention contention) {
@@ -20,7 +22,7 @@ record LoadSignals(
     private static final double NEVER = Double.POSITIVE_INFINITY;
 
     static final LoadSignals NONE = new LoadSignals(
-            Measurement.NONE, Measurement.NONE, Measurement.NONE, 0, NEVER, Shortage.NONE, Contention.NONE);
+            Measurement.NONE, Measurement.NONE, Measurement.NONE, 0, 0, NEVER, Shortage.NONE, Contention.NONE);
 
     private static final double SUSTAINED_SECONDS = 1;
     private static final double STALL_SECONDS = 2.5;
@@ -29,6 +31,8 @@ record LoadSignals(
     private static final double EARLY_RUN_TIMES = 12;
     private static final int SMALL_POOL = 32;
     private static final double RECENT_SECONDS = 10;
+    private static final double BRIEF_SHORTAGE_SECONDS = 3;
+    private static final double STARTING_SECONDS = 85;
 
     /** A collapse makes tasks this many times slower, and longer than a second. Anything less leaves time to probe. */
     private static final double COLLAPSE = 8;
@@ -65,6 +69,7 @@ record LoadSignals(
                 ended && !collapsing ? usual.weighted(Math.pow(0.95, seconds)).plus(sample) : usual,
                 collapsing ? collapse.plus(sample) : Measurement.NONE,
                 decay * arrivalsPerSecond + (1 - decay) * sample.flow().arrived() / seconds,
+                sample.idle() ? 0 : secondsSinceIdle + seconds,
                 sample.cpuLimited() ? 0 : secondsSinceCpuLimit + seconds,
                 shortage.after(sample),
                 contention.after(sample, mode, this));
@@ -94,19 +99,28 @@ record LoadSignals(
     }
 
     private LoadSignals with(Shortage other) {
-        return new LoadSignals(latest, usual, collapse, arrivalsPerSecond, secondsSinceCpuLimit, other, contention);
+        return new LoadSignals(
+                latest, usual, collapse, arrivalsPerSecond, secondsSinceIdle, secondsSinceCpuLimit, other, contention);
     }
 
     /** Takes the slow tasks as the usual ones, so that one collapse is answered only once. */
     LoadSignals afterCollapse() {
         return new LoadSignals(
-                latest, collapse, Measurement.NONE, arrivalsPerSecond, secondsSinceCpuLimit, shortage, contention);
+                latest,
+                collapse,
+                Measurement.NONE,
+                arrivalsPerSecond,
+                secondsSinceIdle,
+                secondsSinceCpuLimit,
+                shortage,
+                contention);
     }
 
     LoadSignals afterComputingStopped(Sample sample) {
         Measurement slow = Measurement.NONE.plus(sample);
         Contention unknown = contention.afterNewWorkload(slow, sample.size());
-        return new LoadSignals(slow, slow, Measurement.NONE, arrivalsPerSecond, NEVER, shortage, unknown);
+        return new LoadSignals(
+                slow, slow, Measurement.NONE, arrivalsPerSecond, secondsSinceIdle, NEVER, shortage, unknown);
     }
 
     LoadSignals withoutContention(boolean alone) {
@@ -114,8 +128,27 @@ record LoadSignals(
     }
 
     private LoadSignals with(Contention other) {
-        return new LoadSignals(latest, usual, collapse, arrivalsPerSecond, secondsSinceCpuLimit, shortage, other)
+        return new LoadSignals(
+                        latest,
+                        usual,
+                        collapse,
+                        arrivalsPerSecond,
+                        secondsSinceIdle,
+                        secondsSinceCpuLimit,
+                        shortage,
+                        other)
                 .withFailedProbes(0);
+    }
+
+    boolean jumpedWhileKeepingUp(LoadSignals before) {
+        return contention.rise().reference().isSettling()
+                && !before.contention.rise().reference().isSettling()
+                && shortage.seconds < BRIEF_SHORTAGE_SECONDS;
+    }
+
+    /** Returns whether the pool got its work so lately that others may still be starting, and crowding the downstream. */
+    boolean isStarting() {
+        return secondsSinceIdle < STARTING_SECONDS;
     }
 
     boolean shortageIsSustained() {

@@ -24,17 +24,20 @@ record ReferenceCost(
     /** A jump by this factor means that the tasks do other work than before. */
     private static final double NEW_WORKLOAD = 12;
 
+    private static final double GROWTH_THAT_SHOWS_ROOM = 4;
+
     /** Once it is this precise the reference takes in no more, or it would follow a slow rise. */
     private static final double PRECISE = 0.04;
 
     /**
      * A recent, sudden rise of the cost.
      *
+     * @param size the pool's size when it came
      * @param windowsToSettle how many more windows are needed to learn the new level
      */
-    record Jump(double from, int windowsToSettle) {
+    record Jump(double from, int size, int windowsToSettle) {
 
-        static final Jump NONE = new Jump(Double.POSITIVE_INFINITY, 0);
+        static final Jump NONE = new Jump(Double.POSITIVE_INFINITY, 0, 0);
         private static final int WINDOWS_TO_SETTLE = 2;
     }
 
@@ -77,14 +80,14 @@ record ReferenceCost(
     }
 
     ReferenceCost afterJumpTo(Measurement seen, int sizeNow) {
-        Jump begun = new Jump(isSettling() ? jump.from : cost(), Jump.WINDOWS_TO_SETTLE);
+        Jump begun = new Jump(isSettling() ? jump.from : cost(), sizeNow, Jump.WINDOWS_TO_SETTLE);
         return new ReferenceCost(seen, sizeNow, lowest, begun, 0, limitedSeconds);
     }
 
     ReferenceCost settlingAt(Measurement seen, int sizeNow) {
         boolean settled = seen.run() > 0.8 * seen.busy();
         Measurement level = settled && jump.windowsToSettle < Jump.WINDOWS_TO_SETTLE ? measured.plus(seen) : seen;
-        Jump later = new Jump(jump.from, jump.windowsToSettle - (settled ? 1 : 0));
+        Jump later = new Jump(jump.from, jump.size, jump.windowsToSettle - (settled ? 1 : 0));
         return new ReferenceCost(level, sizeNow, lowest, later, 0, limitedSeconds);
     }
 
@@ -93,10 +96,12 @@ record ReferenceCost(
         boolean limited = atLimit && cost() < 1.2 * lowest;
         double steady = steadySeconds + seen.seconds();
         Measurement more = precise ? measured : measured.plus(seen);
+        // Far more threads at the same cost show that the jump was no overload, and the old cost will not come back.
+        boolean slowerForGood = followsJump() && sizeNow >= GROWTH_THAT_SHOWS_ROOM * jump.size;
         return new ReferenceCost(
                 more,
                 sizeNow,
-                lowestWith(more),
+                (slowerForGood ? withoutLowest() : this).lowestWith(more),
                 steady > JUMP_REMEMBERED_UNITS * unitSeconds() ? Jump.NONE : jump,
                 steady,
                 limited

@@ -8,10 +8,11 @@ package dev.pools.sizing;
  * @param threads a fraction, since with many pools one thread more for each is far too large a step
  * @param lastStep the logarithm of the last correction
  * @param streak the cycles in a row in which the downstream clearly had room, or minus those in which it was overloaded
+ * @param room the log-likelihood ratio for dips having no effect at all, never below zero (a CUSUM test)
  * @param cost what a task cost before the last correction
  * @param lowestCost what it costs when the downstream is not overloaded
  */
-record SharedLimit(double threads, double lastStep, int streak, double cost, double lowestCost) {
+record SharedLimit(double threads, double lastStep, int streak, double room, double cost, double lowestCost) {
 
     private static final double TARGET_AT_ONE_THREAD = 0.36;
     private static final double TARGET_EXPONENT = -0.52;
@@ -19,7 +20,7 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
     private static final double GAIN = 0.55;
 
     /** From this standard error on the gain falls, or noise would drive the pools' shares apart. */
-    private static final double NOISY = 0.1;
+    static final double NOISY = 0.1;
 
     /** The pools' total settles in a few cycles but their shares only slowly. Momentum speeds up the slow part. */
     private static final double MOMENTUM = 0.4;
@@ -27,6 +28,11 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
     private static final double ACCELERATION = 1.6;
     private static final double LARGEST_STEP_UP = 0.4;
     private static final double LARGEST_STEP_DOWN = 1.4;
+
+    /** A large pool's target is small, and so are its steps. Past this much evidence of room, they get longer. */
+    private static final double ROOM_TO_HURRY = 2;
+
+    private static final double STEP_PER_ROOM = 0.12;
 
     /** However overloaded the downstream is, the speedup rises little beyond this, so the part beyond weighs more. */
     private static final double HIGH_SPEEDUP = 0.15;
@@ -40,7 +46,7 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
     private static final double CUT_EXPONENT = 0.6;
 
     static SharedLimit at(double threads, double threadsBefore, double cost, double lowestCost) {
-        return new SharedLimit(threads, Math.min(0, Math.log(threads / threadsBefore)), 0, cost, lowestCost);
+        return new SharedLimit(threads, Math.min(0, Math.log(threads / threadsBefore)), 0, 0, cost, lowestCost);
     }
 
     double target() {
@@ -51,14 +57,19 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
         return Math.log(cost / lowestCost) > SLOWED;
     }
 
-    SharedLimit after(DipCycle cycle, double speedup, double error, boolean mayGrow) {
+    /** While pools are starting, too few of them may dip to show an overload, so a high cost is not taken as normal. */
+    SharedLimit after(DipCycle cycle, double speedup, double error, boolean mayGrow, boolean starting) {
         double costNow = cycle.outside().cost();
 
-        if (mayGrow && wasCutInVain(costNow, speedup, error)) {
-            return new SharedLimit(threads * Math.exp(-0.8 * lastStep), 0, 0, costNow, costNow);
+        if (!starting && mayGrow && wasCutInVain(costNow, speedup, error)) {
+            return new SharedLimit(threads * Math.exp(-0.8 * lastStep), 0, 0, ROOM_TO_HURRY, costNow, costNow);
         }
         int cycles = streakAfter(speedup);
+        double roomNow = roomAfter(speedup, error);
         double step = stepToTarget(speedup, error, cycles);
+        if (roomNow > ROOM_TO_HURRY && speedup < target()) {
+            step = Math.max(step, STEP_PER_ROOM * (roomNow - ROOM_TO_HURRY));
+        }
 
         // The speedup says whether the downstream is overloaded, and the cost says by how much.
         double lowest = Math.min(lowestCost, costNow * (1 + error));
@@ -68,13 +79,13 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
             step = Math.min(step, -CUT_EXPONENT * slowed);
         }
         // A cost that stays high without signs of overload becomes the normal one.
-        lowest *= Math.exp(slowed * (speedup > target() ? 0.02 : 0.3));
+        lowest *= Math.exp(slowed * (speedup > target() || starting ? 0.02 : 0.3));
 
         if (step > 0 && !mayGrow) {
-            return new SharedLimit(threads, 0, 0, costNow, lowest);
+            return new SharedLimit(threads, 0, 0, 0, costNow, lowest);
         }
         step = Math.max(-LARGEST_STEP_DOWN, Math.min(LARGEST_STEP_UP, step));
-        return new SharedLimit(threads * Math.exp(step), step, cycles, costNow, lowest);
+        return new SharedLimit(threads * Math.exp(step), step, cycles, roomNow, costNow, lowest);
     }
 
     private double highSpeedup() {
@@ -86,6 +97,11 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
         return lastStep < -SLOWED
                 && speedup < target() / 2 + error
                 && Math.abs(Math.log(costNow / cost)) < -lastStep / 4;
+    }
+
+    private double roomAfter(double speedup, double error) {
+        double ratio = (target() / 2 - speedup) * target() / (error * error);
+        return speedup > target() + 2 * error ? 0 : Math.max(0, room + Math.min(1, ratio));
     }
 
     private int streakAfter(double speedup) {
@@ -107,6 +123,6 @@ record SharedLimit(double threads, double lastStep, int streak, double cost, dou
 
     SharedLimit within(double least, double most) {
         double bounded = Math.max(least, Math.min(most, threads));
-        return new SharedLimit(bounded, bounded > threads ? 0 : lastStep, streak, cost, lowestCost);
+        return new SharedLimit(bounded, bounded > threads ? 0 : lastStep, streak, room, cost, lowestCost);
     }
 }

@@ -82,14 +82,14 @@ record Sharing(
             return Step.unchanged(
                     KeepingUp.at(size, next.aloneCheck.isAlone() ? ProbeSchedule.NEAR_LIMIT : schedule()));
         }
-        return next.resized(sample, signals.contention());
+        return next.resized(sample, signals);
     }
 
     // Dips and small corrections come every few seconds, so only a lasting move gives a reason for the history.
-    private Step resized(Sample sample, Contention contention) {
-        int wanted = sizeFor(sample, contention);
+    private Step resized(Sample sample, LoadSignals signals) {
+        int wanted = sizeFor(sample, signals);
         double threads = limit.threads();
-        boolean report = contention.ended() != null
+        boolean report = signals.contention().ended() != null
                 && wanted != sample.size()
                 && Math.max(threads, reportedThreads) > WORTH_REPORTING * Math.min(threads, reportedThreads) + 1;
         return new Step(
@@ -111,19 +111,23 @@ record Sharing(
         return new Sharing(size + 1, higher, aloneCheck, Crowding.NONE, threads, rounding, quietCycles, threads);
     }
 
-    private int sizeFor(Sample sample, Contention contention) {
-        DipCycle cycle = contention.cycle();
+    private int sizeFor(Sample sample, LoadSignals signals) {
+        DipCycle cycle = signals.contention().cycle();
         if (crowding.isHigh() && isSmallest(sample) && !cycle.isForEveryPool()) {
             return sample.bounds().min();
         }
         boolean dips = cycle.isDip(sample.epochSeconds()) && !aloneCheck.skipsDip();
-        double threads = dips ? threadsInDip(contention) : limit.threads();
+        double threads = dips ? threadsInDip(signals) : aloneCheck.growth() * limit.threads();
         return sample.bounds().clamp((long) (threads + rounding));
     }
 
-    private double threadsInDip(Contention contention) {
+    private double threadsInDip(LoadSignals signals) {
+        Contention contention = signals.contention();
         double used = Math.min(limit.threads(), threadsInUse);
-        double share = limit.isSlowed() && !contention.hasHeavyTails() ? DEEP_DIP : 1 - limit.target() - DIP_MARGIN;
+        // A pool that starts on an overloaded downstream has never seen fast tasks, and can only go by a long period.
+        boolean slow =
+                limit.isSlowed() || (signals.isStarting() && contention.cycle().isLengthened());
+        double share = slow && !contention.hasHeavyTails() ? DEEP_DIP : 1 - limit.target() - DIP_MARGIN;
         return Math.min(share * used, used - SMALLEST_DIP_THREADS);
     }
 
@@ -144,7 +148,8 @@ record Sharing(
             return with(limit, aloneCheck, crowding, threadsInUse, quiet);
         }
         double least = fewestToDipFrom(sample.bounds());
-        Crowding crowded = crowding.after(ended);
+        double error = ended.standardError(contention.variation());
+        Crowding crowded = crowding.after(ended, error);
         if (crowding.isHigh()) {
             double fewer = CUT_WHILE_CROWDED * limit.threads();
             return with(
@@ -155,16 +160,17 @@ record Sharing(
                     keptUp ? quiet : 0);
         }
         double speedup = contention.speedupIn(ended);
-        double error = ended.standardError(contention.variation());
         if (aloneCheck.skipsDip()) {
-            AloneCheck tested = aloneCheck.afterSkip(speedup, error, contention.hasHeavyTails());
+            AloneCheck tested = aloneCheck.afterSkip(
+                    speedup, ended.outside().cost() / limit.cost(), error, contention.hasHeavyTails());
             return with(limit, tested, crowding, threadsInUse, quiet);
         }
         double inUse = sample.sizeFor(ended.outside().run() / ended.outside().seconds());
         int most = sample.bounds().clamp(keptUp ? LittlesLaw.threadsFor(inUse) : Long.MAX_VALUE);
-        SharedLimit corrected = limit.after(ended, speedup, error, !keptUp && signals.hasRoom(sample))
+        SharedLimit corrected = limit.after(
+                        ended, speedup, error, !keptUp && signals.hasRoom(sample), signals.isStarting())
                 .within(least, most);
-        AloneCheck test = aloneCheck.afterDip(speedup, corrected, chance(ended.outside()));
+        AloneCheck test = aloneCheck.afterDip(speedup, error, corrected, chance(ended.outside()));
         boolean overloadedAtCore = isSmallest(sample) && test.usualSpeedup() > SPEEDUP_TO_REST && !test.leansToAlone();
         return with(
                 corrected,

@@ -79,13 +79,21 @@ public final class SizeController {
         if (now.collapsed() && !(current instanceof BackingOff)) {
             return decision(sample, BackingOff.from(current, sample, now), now.afterCollapse());
         }
-        Mode.Step step = current.next(sample, now);
+        Mode.Step step = (now.jumpedWhileKeepingUp(signals) ? afresh(current) : current).next(sample, now);
         if (current instanceof Probing probe
                 && probe.size() > probe.keptSize()
                 && step.mode().size() == probe.keptSize()) {
             return decision(sample, step, now.afterFailedProbe(probe.slowedTasks()));
         }
         return decision(sample, step, now);
+    }
+
+    /** Forgets what probes have taught, which was true of faster tasks. */
+    private static Mode afresh(Mode mode) {
+        if (mode instanceof Measuring) {
+            return Measuring.on(Measurement.at(mode.size()), ProbeSchedule.INITIAL);
+        }
+        return mode instanceof KeepingUp ? KeepingUp.at(mode.size(), ProbeSchedule.INITIAL) : mode;
     }
 
     private static Decision afterStall(Sample sample, Mode current, LoadSignals now) {

@@ -30,7 +30,7 @@ class SimulatedScenariosTest {
                 pool("load rises tenfold", PoolScenario::loadRisesTenfold, NEARLY_ALWAYS),
                 pool("latency doubles", PoolScenario::latencyDoubles, NEARLY_ALWAYS),
                 pool("latency rises fivefold", PoolScenario::latencyRisesFivefold, NEARLY_ALWAYS),
-                pool("latency rises twentyfold", PoolScenario::latencyRisesTwentyfold, MOSTLY),
+                pool("latency rises twentyfold", PoolScenario::latencyRisesTwentyfold, NEARLY_ALWAYS),
                 pool("CPU-bound overload", PoolScenario::cpuBoundOverload, NEARLY_ALWAYS),
                 pool("CPU-bound in native code", PoolScenario::cpuBoundUnseen, NEARLY_ALWAYS),
                 pool("computing turns into waiting", PoolScenario::computingTurnsIntoWaiting, MOSTLY),
@@ -40,7 +40,7 @@ class SimulatedScenariosTest {
                 pool("starting far too large", PoolScenario::startsFarTooLarge, NEARLY_ALWAYS),
                 pool("capacity collapses", PoolScenario::capacityCollapses, MOSTLY),
                 pool("the load shifts", PoolScenario::loadShifts, NEARLY_ALWAYS),
-                pool("the downstream recovers", PoolScenario::downstreamRecovers, MOSTLY),
+                pool("the downstream recovers", PoolScenario::downstreamRecovers, NEARLY_ALWAYS),
                 pool("every task fails fast", PoolScenario::everyTaskFailsFast, NEARLY_ALWAYS),
                 pool("calls past K fail fast", PoolScenario::excessCallsFailFast, MOSTLY),
                 pool("every task times out", PoolScenario::everyTaskTimesOut, NEARLY_ALWAYS),
@@ -71,6 +71,27 @@ class SimulatedScenariosTest {
                 fleet("the fleet's latency rises fivefold", FleetScenario::latencyRisesFivefold, NEARLY_ALWAYS),
                 fleet("more pools than capacity", FleetScenario::morePoolsThanCapacity, NEARLY_ALWAYS),
                 fleet("one clock is wrong", FleetScenario::oneClockIsWrong, NEARLY_ALWAYS));
+    }
+
+    /** On these seeds, chance gives a lone pool signs of a fleet. Taking them at face value costs most of its load. */
+    @TestFactory
+    Stream<DynamicTest> aLonePoolIsNotMisled() {
+        return Stream.of(
+                seed("by tasks that are quick during the dips", PoolScenario::latencyRisesFivefold, 1155),
+                seed("by bursts that keep step with them", PoolScenario::bursts, 1018),
+                seed("by a probe from before a jump", PoolScenario::latencyRisesFivefold, 1057),
+                seed("by the tasks that outlast a cut", PoolScenario::latencyRisesTwentyfold, 1054),
+                seed("by a cost that will not come back", PoolScenario::latencyRisesTwentyfold, 1185),
+                seed("by a downstream that took one call", PoolScenario::downstreamRecovers, 1117),
+                seed("into growing slowly where there is room", PoolScenario::downstreamRecovers, 1326));
+    }
+
+    private static DynamicTest seed(String name, Consumer<PoolScenario> script, long seed) {
+        return dynamicTest(name, () -> {
+            PoolScenario scenario = new PoolScenario(seed);
+            script.accept(scenario);
+            assertThat(scenario.misses).isEmpty();
+        });
     }
 
     private static DynamicTest pool(String name, Consumer<PoolScenario> script, double leastShareMet) {
