@@ -2,33 +2,25 @@ package dev.pools.sizing;
 
 /**
  * Tells whether a pool that is {@link Sharing} has the downstream to itself after all. Now and then it skips its dip.
- * If tasks get faster all the same, others have dipped. Where tasks are too few to show that, it also runs on more
- * threads in that cycle, which slows them much only if it is alone.
+ * If tasks get faster all the same, others have dipped.
  *
  * @param skipsDip whether it does so in the present cycle
- * @param growth the factor by which it raises its threads in the present cycle
  * @param usualSpeedup the recent average of the cycles in which it dipped
  * @param score the log-likelihood ratio for being alone, never below zero
  * @param sawOthers whether the evidence has at some time been clearly for others
  */
-record AloneCheck(boolean skipsDip, double growth, double usualSpeedup, double score, boolean sawOthers) {
+record AloneCheck(boolean skipsDip, double usualSpeedup, double score, boolean sawOthers) {
 
     private static final double ENOUGH = 4;
 
-    static final AloneCheck OTHERS_SEEN = new AloneCheck(false, 1, 0, 0, true);
-    static final AloneCheck UNDECIDED = new AloneCheck(false, 1, 0, ENOUGH / 2, false);
+    static final AloneCheck OTHERS_SEEN = new AloneCheck(false, 0, 0, true);
+    static final AloneCheck UNDECIDED = new AloneCheck(false, 0, ENOUGH / 2, false);
 
     private static final double SKIPPED_SHARE = 0.06;
     private static final double SKIPPED_SHARE_PER_POINT = 0.1;
 
     /** Even one other pool leaves this much of the usual speedup. */
     private static final double LEFT_BY_OTHERS = 0.7;
-
-    private static final double GROWTH = 1.8;
-    private static final double SCORE_TO_GROW = 0.3;
-
-    /** Among others, a pool's own growth has about this part of the effect. */
-    private static final double SLOWDOWN_WITH_OTHERS = 0.3;
 
     // No single cycle decides.
     private static final double MOST_FOR = 1.2;
@@ -46,35 +38,25 @@ record AloneCheck(boolean skipsDip, double growth, double usualSpeedup, double s
     }
 
     AloneCheck whileResting() {
-        return new AloneCheck(false, 1, 0, score, sawOthers);
+        return new AloneCheck(false, 0, score, sawOthers);
     }
 
     /** Takes a cycle with a dip, and a number from 0 to 1 that differs from pool to pool. */
-    AloneCheck afterDip(double speedup, double error, SharedLimit limit, double chance) {
+    AloneCheck afterDip(double speedup, SharedLimit limit, double chance) {
         double usual = usualSpeedup + (speedup - usualSpeedup) / 4;
         // A downstream with room shows nobody's dips, and an overloaded one needs every pool's.
         boolean justFull = Math.max(speedup, usual) > 0.6 * limit.target()
                 && Math.abs(limit.streak()) <= (sawOthers ? 0 : 1)
                 && !limit.isSlowed();
         boolean skips = justFull && chance < SKIPPED_SHARE + SKIPPED_SHARE_PER_POINT * score;
-        boolean grows = skips && error > SharedLimit.NOISY && score > SCORE_TO_GROW;
-        return new AloneCheck(skips, grows ? GROWTH : 1, usual, score, sawOthers);
+        return new AloneCheck(skips, usual, score, sawOthers);
     }
 
-    /** Takes a cycle without a dip, and by what factor its tasks were slower than those of the cycle before. */
-    AloneCheck afterSkip(double speedup, double slowdown, double error, boolean heavyTails) {
+    AloneCheck afterSkip(double speedup, double error, boolean heavyTails) {
         double seen = -Math.log(1 - Math.min(0.9, speedup));
         double withOthers = LEFT_BY_OTHERS * Math.max(0, usualSpeedup);
         double ratio = (withOthers / 2 - seen) * withOthers / (error * error) + (heavyTails ? PRESUMPTION : 0);
-        ratio += evidenceOf(slowdown, error);
         double next = score + Math.max(-MOST_AGAINST, Math.min(MOST_FOR, ratio));
-        return new AloneCheck(false, 1, usualSpeedup, Math.max(0, next), sawOthers || next < UNDECIDED.score / 2);
-    }
-
-    // Alone, tasks slow down in proportion to the threads. Two cycles' costs have 0.4 of the variance of a speedup.
-    private double evidenceOf(double slowdown, double error) {
-        double alone = Math.log(growth);
-        double withOthers = SLOWDOWN_WITH_OTHERS * alone;
-        return (Math.log(slowdown) - (alone + withOthers) / 2) * (alone - withOthers) / (0.4 * error * error);
+        return new AloneCheck(false, usualSpeedup, Math.max(0, next), sawOthers || next < UNDECIDED.score / 2);
     }
 }

@@ -26,6 +26,9 @@ record ReferenceCost(
 
     private static final double GROWTH_THAT_SHOWS_ROOM = 4;
 
+    /** So small a pool may be one of many, whose growth alone the downstream would not notice. */
+    private static final int FEW_THREADS = 16;
+
     /** Once it is this precise the reference takes in no more, or it would follow a slow rise. */
     private static final double PRECISE = 0.04;
 
@@ -97,7 +100,7 @@ record ReferenceCost(
         double steady = steadySeconds + seen.seconds();
         Measurement more = precise ? measured : measured.plus(seen);
         // Far more threads at the same cost show that the jump was no overload, and the old cost will not come back.
-        boolean slowerForGood = followsJump() && sizeNow >= GROWTH_THAT_SHOWS_ROOM * jump.size;
+        boolean slowerForGood = followsJump() && sizeNow >= GROWTH_THAT_SHOWS_ROOM * Math.max(FEW_THREADS, jump.size);
         return new ReferenceCost(
                 more,
                 sizeNow,

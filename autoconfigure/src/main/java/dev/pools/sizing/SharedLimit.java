@@ -20,7 +20,7 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
     private static final double GAIN = 0.55;
 
     /** From this standard error on the gain falls, or noise would drive the pools' shares apart. */
-    static final double NOISY = 0.1;
+    private static final double NOISY = 0.1;
 
     /** The pools' total settles in a few cycles but their shares only slowly. Momentum speeds up the slow part. */
     private static final double MOMENTUM = 0.4;

@@ -117,7 +117,7 @@ record Sharing(
             return sample.bounds().min();
         }
         boolean dips = cycle.isDip(sample.epochSeconds()) && !aloneCheck.skipsDip();
-        double threads = dips ? threadsInDip(signals) : aloneCheck.growth() * limit.threads();
+        double threads = dips ? threadsInDip(signals) : limit.threads();
         return sample.bounds().clamp((long) (threads + rounding));
     }
 
@@ -161,8 +161,7 @@ record Sharing(
         }
         double speedup = contention.speedupIn(ended);
         if (aloneCheck.skipsDip()) {
-            AloneCheck tested = aloneCheck.afterSkip(
-                    speedup, ended.outside().cost() / limit.cost(), error, contention.hasHeavyTails());
+            AloneCheck tested = aloneCheck.afterSkip(speedup, error, contention.hasHeavyTails());
             return with(limit, tested, crowding, threadsInUse, quiet);
         }
         double inUse = sample.sizeFor(ended.outside().run() / ended.outside().seconds());
@@ -170,7 +169,7 @@ record Sharing(
         SharedLimit corrected = limit.after(
                         ended, speedup, error, !keptUp && signals.hasRoom(sample), signals.isStarting())
                 .within(least, most);
-        AloneCheck test = aloneCheck.afterDip(speedup, error, corrected, chance(ended.outside()));
+        AloneCheck test = aloneCheck.afterDip(speedup, corrected, chance(ended.outside()));
         boolean overloadedAtCore = isSmallest(sample) && test.usualSpeedup() > SPEEDUP_TO_REST && !test.leansToAlone();
         return with(
                 corrected,
