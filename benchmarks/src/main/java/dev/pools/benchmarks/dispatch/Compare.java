@@ -35,8 +35,8 @@ public final class Compare {
 
     static final String TOKENS_PROPERTY = "tokensPerMicrosecond";
 
-    /** These make so few calls that the compiler needs this long to notice them. */
-    private static final Set<String> SLOW_TO_WARM = Set.of("paced", "idle");
+    /** The first makes few calls and the second passes through much code, so the compiler needs longer for them. */
+    private static final Set<String> SLOW_TO_WARM = Set.of("paced", "asyncBatch");
 
     private record Run(String contender, String method, int submitters, int workers) {
         Run(String contender, Column column) {
@@ -128,6 +128,7 @@ public final class Compare {
                         .warmupTime(TimeValue.milliseconds(SLOW_TO_WARM.contains(run.method()) ? 1_000 : 200))
                         .measurementIterations(SLOW_TO_WARM.contains(run.method()) ? 3 : 2)
                         .measurementTime(TimeValue.seconds(1))
+                        .addProfiler(CompilerPause.class)
                         .addProfiler(CostProfiler.class)
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)

@@ -54,8 +54,7 @@ final class Tables {
                                 new Column("CPU µs, round trip", "roundTrip", 1, 2, CostProfiler.CPU),
                                 new Column("CPU µs, paced", "paced", 1, 8, CostProfiler.CPU),
                                 new Column("µs to start, paced", "paced", 1, 8, "startMicros"),
-                                new Column("CPU µs, brisk", "brisk", 1, 8, CostProfiler.CPU),
-                                new Column("CPU µs per idle second", "idle", 1, 8, CostProfiler.CPU))));
+                                new Column("CPU µs, brisk", "brisk", 1, 8, CostProfiler.CPU))));
         tables.put(
                 "work",
                 new Table(

@@ -1,12 +1,9 @@
 package dev.pools.benchmarks.dispatch;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.MoreExecutors;
-import com.sun.management.OperatingSystemMXBean;
 import dev.pools.Pool;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -35,8 +32,6 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.Blackhole;
-import org.openjdk.jmh.infra.IterationParams;
-import org.openjdk.jmh.runner.IterationType;
 
 /** The JMH workloads. One operation is one task, except where a method says otherwise. */
 @State(Scope.Benchmark)
@@ -87,21 +82,6 @@ public class Workloads {
         for (int i = 0; storm && i < STORM_CAPACITY; i++) {
             executor.execute(() -> {});
         }
-    }
-
-    /** With more busy threads than cores, the compiler falls behind, and code would be timed before it is optimised. */
-    @Setup(Level.Iteration)
-    public void awaitCompiler(IterationParams iteration) throws InterruptedException {
-        if (iteration.getType() != IterationType.WARMUP) {
-            return;
-        }
-        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-        long giveUpAt = System.nanoTime() + SECONDS.toNanos(2);
-        long before;
-        do {
-            before = system.getProcessCpuTime();
-            Thread.sleep(50);
-        } while (system.getProcessCpuTime() - before > MILLISECONDS.toNanos(20) && System.nanoTime() - giveUpAt < 0);
     }
 
     @TearDown
@@ -293,12 +273,6 @@ public class Workloads {
         executor.execute(() -> starts.delays.add(System.nanoTime() - submitted));
         starts.tasks++;
         LockSupport.parkNanos(pauseNanos);
-    }
-
-    /** One operation is one second with no task. */
-    @Benchmark
-    public void idle() throws InterruptedException {
-        Thread.sleep(1_000);
     }
 
     private static void await(CountDownLatch latch) {
