@@ -78,9 +78,7 @@ class AsyncStagesTest {
     }
 
     private StandardPool busy(String properties) {
-        StandardPool pool = rig.pool("core-size=1 log-failures=none " + properties);
-        rig.occupy(pool, 1);
-        return pool;
+        return rig.busyPool("log-failures=none " + properties);
     }
 
     @Test

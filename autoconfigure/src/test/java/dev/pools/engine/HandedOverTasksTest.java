@@ -32,9 +32,7 @@ class HandedOverTasksTest {
     final Rig rig = new Rig();
 
     private StandardPool busy(String properties) {
-        StandardPool pool = rig.pool("core-size=1 block-timeout=1ms " + properties);
-        rig.occupy(pool, 1);
-        return pool;
+        return rig.busyPool("block-timeout=1ms " + properties);
     }
 
     @Test

@@ -45,12 +45,6 @@ class OverflowTest {
     @RegisterExtension
     final Rig rig = new Rig();
 
-    private StandardPool busy(String properties) {
-        StandardPool pool = rig.pool("core-size=1 " + properties);
-        rig.occupy(pool, 1);
-        return pool;
-    }
-
     /** A subclass may stand for another future, which cancelling it would leave pending. */
     private static FutureTask<String> unreachable() {
         return new FutureTask<>(() -> "ran") {};
@@ -75,7 +69,7 @@ class OverflowTest {
             decorations.incrementAndGet();
             task.run();
         };
-        StandardPool pool = busy("queue-capacity=0 rejection-policy=caller-runs");
+        StandardPool pool = rig.busyPool("queue-capacity=0 rejection-policy=caller-runs");
 
         assertThat(pool.submitCompletable(Thread::currentThread)).isCompletedWithValue(Thread.currentThread());
         assertThatThrownBy(() -> pool.execute(() -> {
@@ -90,7 +84,7 @@ class OverflowTest {
     @ParameterizedTest
     @ValueSource(strings = {"discard", "discard-oldest"})
     void aFutureThatWeCannotReachIsNeverDropped(String policy) throws Exception {
-        StandardPool pool = busy("queue-capacity=1 rejection-policy=" + policy);
+        StandardPool pool = rig.busyPool("queue-capacity=1 rejection-policy=" + policy);
         rig.change(pool, "queue-timeout=1ms");
         FutureTask<String> queued = unreachable();
         pool.execute(queued);
@@ -109,7 +103,7 @@ class OverflowTest {
     @ParameterizedTest
     @ValueSource(strings = {"discard", "discard-oldest"})
     void nothingHangsWhenAHandOffPoolDiscards(String policy) throws Exception {
-        StandardPool pool = busy("queue-capacity=0 rejection-policy=" + policy);
+        StandardPool pool = rig.busyPool("queue-capacity=0 rejection-policy=" + policy);
         List<Callable<Integer>> tasks = List.of(() -> 1, () -> 2);
         ExecutorCompletionService<Integer> completions = new ExecutorCompletionService<>(pool);
         FutureTask<Integer> own = new FutureTask<>(() -> 1);
@@ -126,7 +120,7 @@ class OverflowTest {
 
     @Test
     void discardOldestEvictsNothingFromAShrunkQueue() {
-        StandardPool pool = busy("queue-capacity=10 rejection-policy=discard-oldest");
+        StandardPool pool = rig.busyPool("queue-capacity=10 rejection-policy=discard-oldest");
         List<Future<Integer>> queued =
                 IntStream.range(0, 10).mapToObj(i -> pool.submit(() -> i)).toList();
         rig.change(pool, "queue-capacity=3");
@@ -137,7 +131,7 @@ class OverflowTest {
 
     @Test
     void blockGivesUpAtItsDeadline() {
-        StandardPool pool = busy("queue-capacity=0 rejection-policy=block block-timeout=10ms");
+        StandardPool pool = rig.busyPool("queue-capacity=0 rejection-policy=block block-timeout=10ms");
 
         assertThatThrownBy(() -> pool.execute(() -> {}))
                 .isInstanceOf(TaskRejectedException.class)
@@ -147,7 +141,7 @@ class OverflowTest {
 
     @Test
     void blockEndsOnAnInterruptAndOnShutdown() {
-        StandardPool pool = busy("queue-capacity=0 rejection-policy=block block-timeout=10m");
+        StandardPool pool = rig.busyPool("queue-capacity=0 rejection-policy=block block-timeout=10m");
 
         Thread.currentThread().interrupt();
         assertThatThrownBy(() -> pool.execute(() -> {})).hasCauseInstanceOf(InterruptedException.class);
@@ -160,7 +154,7 @@ class OverflowTest {
 
     @Test
     void aRankDoesNotHideAFutureThatWeCannotReach() throws Exception {
-        StandardPool pool = busy("queue-type=priority queue-capacity=1 rejection-policy=discard-oldest");
+        StandardPool pool = rig.busyPool("queue-type=priority queue-capacity=1 rejection-policy=discard-oldest");
         Executor urgent = task -> pool.execute(Prioritized.runnable(5, task));
         FutureTask<String> queued = unreachable();
         urgent.execute(queued);
@@ -176,7 +170,7 @@ class OverflowTest {
 
     @Test
     void aStageThatTimesOutFreesItsPlace() {
-        StandardPool pool = busy("queue-capacity=1");
+        StandardPool pool = rig.busyPool("queue-capacity=1");
 
         assertThat(failureOf(pool.submitCompletable(() -> 1).orTimeout(1, MILLISECONDS)))
                 .isInstanceOf(TimeoutException.class);
@@ -189,7 +183,7 @@ class OverflowTest {
     void aHandlerMayPassTheTaskOn() throws Exception {
         StandardPool spare = rig.pool("core-size=1");
         rig.handler = (task, executor) -> spare.execute(task);
-        StandardPool pool = busy("queue-capacity=0");
+        StandardPool pool = rig.busyPool("queue-capacity=0");
 
         assertThat(pool.submit(() -> Thread.currentThread().getName()).get()).isEqualTo("p0-1");
 
@@ -199,7 +193,7 @@ class OverflowTest {
 
     @Test
     void theJdksOwnHandlersBecomeOurPolicies() {
-        StandardPool pool = busy("queue-capacity=0");
+        StandardPool pool = rig.busyPool("queue-capacity=0");
 
         pool.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
 
@@ -210,7 +204,7 @@ class OverflowTest {
 
     @Test
     void aTaskIsCollectableHoweverItEnded() throws Exception {
-        StandardPool full = busy("queue-capacity=1 rejection-policy=discard");
+        StandardPool full = rig.busyPool("queue-capacity=1 rejection-policy=discard");
         StandardPool free = rig.pool("core-size=1");
         List<WeakReference<Object>> payloads = new ArrayList<>();
         Supplier<Runnable> tasks = () -> {
@@ -238,7 +232,7 @@ class OverflowTest {
 
     @Test
     void aFutureInsideOneOfOursIsNotLeftPending() {
-        StandardPool pool = busy("queue-capacity=0 rejection-policy=discard");
+        StandardPool pool = rig.busyPool("queue-capacity=0 rejection-policy=discard");
         FutureTask<Integer> reachable = new FutureTask<>(() -> 1);
 
         pool.submit(reachable);
@@ -251,7 +245,7 @@ class OverflowTest {
 
     @Test
     void aTaskThatWasRemovedCanBeRunByTheCaller() throws Exception {
-        StandardPool pool = busy("queue-capacity=3");
+        StandardPool pool = rig.busyPool("queue-capacity=3");
         FutureTask<String> own = new FutureTask<>(() -> "own");
         pool.execute(own);
         Future<String> ours = pool.submit(() -> "ours");
@@ -269,7 +263,7 @@ class OverflowTest {
 
     @Test
     void aFailureReportedUnderCallerRunsIsNotTheCallers() throws Exception {
-        StandardPool full = busy("queue-capacity=0 rejection-policy=caller-runs");
+        StandardPool full = rig.busyPool("queue-capacity=0 rejection-policy=caller-runs");
         StandardPool caller = rig.pool("core-size=1");
 
         caller.submit(() -> full.execute(() -> rig.engines.reportFailure(new IllegalStateException())))

@@ -70,6 +70,13 @@ final class Rig implements AfterEachCallback {
         return (StandardPool) any(properties);
     }
 
+    /** Returns a pool whose one core thread is occupied. */
+    StandardPool busyPool(String properties) {
+        StandardPool pool = pool("core-size=1 " + properties);
+        occupy(pool, 1);
+        return pool;
+    }
+
     Pool any(String properties) {
         String name = "p" + made.size();
         MockEnvironment environment = new MockEnvironment();
