@@ -70,6 +70,7 @@ class MonitoringIT {
             assertThat(results.get("table/Open findings/A").keySet()).noneMatch(row -> row.contains("unbounded"));
             assertThat(results.get("timeseries/Queue in use/A").get(ORDERS)).isBetween(0.8, 1.0);
             assertThat(results.get("timeseries/Threads busy/A").get(ORDERS)).isBetween(0.5, 1.0);
+            assertThat(results.get("timeseries/Run time, 99th percentile/A")).containsKey(ORDERS);
             assertThat(results.get("timeseries/Wait, 99th percentile/A").get(ORDERS))
                     .isGreaterThan(results.get("timeseries/Run time, 99th percentile/A")
                             .get(ORDERS));
@@ -95,6 +96,8 @@ class MonitoringIT {
             assertThat(results.get("timeseries/Outcomes/A")).hasSize(8);
             assertThat(results.get("timeseries/Outcomes/A").get("rejected")).isPositive();
             Map<String, Double> waits = results.get("timeseries/Wait by instance, 99th percentile/A");
+            // An instance has no rate until it has been scraped twice.
+            assertThat(waits).containsKeys(address(overloaded), address(calm));
             assertThat(waits.get(address(overloaded))).isGreaterThan(waits.get(address(calm)));
 
             assertThat(detail("shipping").results().get("timeseries/Threads/F").get(""))
