@@ -20,7 +20,7 @@ record Contention(
 
     static final Contention NONE = new Contention(DipCycle.NONE, null, PhaseProfile.NONE, CostRise.NONE, 0.7, 0);
 
-    private static final double ENOUGH_EVIDENCE = 6;
+    static final double ENOUGH_EVIDENCE = 6;
     private static final double ENOUGH_EVIDENCE_IF_NEW = 3.6;
     private static final double ENOUGH_EVIDENCE_IF_KEEPING_UP = 10;
     private static final double MOST_ERRORS_PER_CYCLE = 2.5;

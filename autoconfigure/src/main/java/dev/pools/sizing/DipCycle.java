@@ -106,6 +106,10 @@ record DipCycle(
         return outside.succeeded() > 0 && outside.run() > 0 && inside.succeeded() > 0 && inside.run() > 0;
     }
 
+    boolean wasIdle() {
+        return outside.seconds() > 0 && outside.ended() + outside.busy() + inside.ended() + inside.busy() == 0;
+    }
+
     boolean wasShortOfThreads() {
         return shortSeconds > outside.seconds() / 2;
     }

@@ -9,7 +9,7 @@ package dev.pools.sizing;
  *
  * @param threadsInUse what a pool that keeps up dips from, since a dip from its limit would change nothing
  * @param rounding added to a fraction of threads before it is cut off; it changes each sample, so the average is right
- * @param quietCycles those in a row in which the pool had no need of the dips
+ * @param quietCycles those in a row in which the pool kept up, or could not measure the dips
  * @param reportedThreads the limit that the pool's history last told of
  */
 record Sharing(
@@ -38,6 +38,7 @@ record Sharing(
     private static final double SPEEDUP_TO_REST = 0.31;
     private static final double CUT_WHILE_CROWDED = 0.7;
     private static final int QUIET_CYCLES_TO_LEAVE = 4;
+    private static final double OUTGROWN = 1.7;
 
     /** With run times this uneven, a pool that has seen no others is better off with its own, larger probes. */
     private static final double TOO_UNEVEN = 1.6;
@@ -77,12 +78,24 @@ record Sharing(
     @Override
     public Step next(Sample sample, LoadSignals signals) {
         DipCycle ended = signals.contention().ended();
+        if (ended != null && ended.wasIdle()) {
+            return Step.unchanged(
+                    new KeepingUp(Measurement.at(size), 0, ended.outside().seconds(), schedule()));
+        }
         Sharing next = ended == null ? this : after(ended, sample, signals);
-        if (next.quietCycles >= QUIET_CYCLES_TO_LEAVE || next.aloneCheck.isAlone()) {
+        if (next.mayLeave(sample, signals) || next.aloneCheck.isAlone()) {
             return Step.unchanged(
                     KeepingUp.at(size, next.aloneCheck.isAlone() ? ProbeSchedule.NEAR_LIMIT : schedule()));
         }
         return next.resized(sample, signals);
+    }
+
+    // Weak evidence is enough to go on dipping, but not to grow slowly when the load calls for far more threads.
+    private boolean mayLeave(Sample sample, LoadSignals signals) {
+        double evidence = signals.contention().dipEvidence();
+        boolean outgrown = signals.shortageIsSustained() && signals.threadsWanted(sample) > OUTGROWN * limit.threads();
+        return (quietCycles >= QUIET_CYCLES_TO_LEAVE && evidence < 1)
+                || (quietCycles >= QUIET_CYCLES_TO_LEAVE / 2 && outgrown && evidence < Contention.ENOUGH_EVIDENCE);
     }
 
     // Dips and small corrections come every few seconds, so only a lasting move gives a reason for the history.
@@ -143,7 +156,7 @@ record Sharing(
         Contention contention = signals.contention();
         boolean keptUp = !ended.wasShortOfThreads();
         boolean tooUneven = !aloneCheck.sawOthers() && contention.variation() > TOO_UNEVEN;
-        int quiet = (keptUp || tooUneven) && contention.dipEvidence() < 1 ? quietCycles + 1 : 0;
+        int quiet = keptUp || tooUneven ? quietCycles + 1 : 0;
         if (!ended.isMeasured()) {
             return with(limit, aloneCheck, crowding, threadsInUse, quiet);
         }

@@ -83,6 +83,8 @@ class SimulatedScenariosTest {
                 seed("by the tasks that outlast a cut", PoolScenario::latencyRisesTwentyfold, 1054),
                 seed("by a cost that will not come back", PoolScenario::latencyRisesTwentyfold, 1185),
                 seed("by a downstream that took one call", PoolScenario::downstreamRecovers, 1117),
+                seed("into keeping its threads when idle", PoolScenario::idle, 730095),
+                seed("into growing slowly when its load rises", PoolScenario::loadRisesTenfold, 730038),
                 seed("into growing slowly where there is room", PoolScenario::downstreamRecovers, 1326));
     }
 
