@@ -21,6 +21,7 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     private static final double SHORTEST_WINDOW_SECONDS = 0.4;
     private static final double TOLERATED = 1.15;
     private static final double TOLERATED_AFTER_JUMP = 1.35;
+    private static final double TOLERATED_BEFORE_PROBE = 1.2;
     private static final double STOPS_GROWTH = 1.3;
     private static final double JUMP = 1.5;
     private static final double ENOUGH_EXCESS = 0.3;
@@ -31,13 +32,20 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     /** The standard errors by which a rise must exceed chance. */
     private static final double ERRORS = 2.5;
 
+    /** After a jump few tasks end, and a fleet that waits for more proof grows many times too large. */
+    private static final double ERRORS_AFTER_JUMP = 1.8;
+
     private static final double LIMITED_SECONDS = 10;
     private static final double RISE_AFTER_FAILED_PROBE = 1.4;
     private static final double TASKS_PER_UNIT = 10;
     private static final double ACCEPT_AFTER_SECONDS = 29;
 
-    /** A downstream's run times rise with the first to second power of its calls. Too deep a cut mends faster. */
-    private static final double CUT_EXPONENT = 0.75;
+    // A reference of so few tasks may be low by chance. It gives way to a cost that stays a little higher this long.
+    private static final int FEW_TASKS = 40;
+    private static final double UNITS_TO_CORRECT = 12;
+
+    /** A downstream's run times rise with the first to second power of its calls. */
+    private static final double CUT_EXPONENT = 0.6;
 
     private static final double DEEPEST_CUT = 16;
 
@@ -65,6 +73,11 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
         if (isHigher && excess == 0 && mode.schedule().keptUpSeconds() > ACCEPT_AFTER_SECONDS) {
             // The pool copes with the higher cost, so that is the normal one from now on.
             return at(reference.withoutLowest().replacedBy(lately, sample.size()));
+        }
+        if (seconds > UNITS_TO_CORRECT * reference.unitSeconds()
+                && reference.measured().succeeded() < FEW_TASKS
+                && !exceedsReference(tolerated(), variation)) {
+            return at(reference.withoutLowest().replacedBy(reference.measured().plus(lately), sample.size()));
         }
         if (!reference.measured().isUsable() || isLower(lately, variation)) {
             return at(reference.replacedBy(lately, sample.size()));
@@ -94,8 +107,10 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     }
 
     private boolean isJump(Sample sample, Measurement seen, double variation, boolean wasComputing) {
-        // Tasks that are still running tell of a jump first, but only a full pool knows its busy time well.
-        double cost = sample.shortOfThreads() ? seen.highestCost() : seen.cost();
+        // Tasks that are still running tell of a jump first. But only a full pool knows its busy time well, and only
+        // over more than a run time, since tasks may end in waves.
+        double cost =
+                sample.shortOfThreads() && seen.seconds() > 1.5 * reference.cost() ? seen.highestCost() : seen.cost();
         double chance = ERRORS * variation / Math.sqrt(seen.succeeded());
         boolean sudden = reference.isSteady()
                 && !reference.followsJump()
@@ -106,14 +121,16 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
 
     private CostRise compared(Sample sample, Mode mode, Measurement seen, Measurement lately, double variation) {
         int size = sample.size();
-        boolean ownProbe = size > mode.keptSize() && mode.keptSize() <= 1.1 * reference.size() + 1;
+        boolean ownProbe = mode instanceof Probing probe && isCausedBy(probe, size);
         boolean wantsMore =
                 size > 1.3 * reference.size() || (sample.shortOfThreads() && size >= 0.7 * reference.size());
         boolean counts = wantsMore
                 && !ownProbe
                 && !sample.cpuLimited()
                 && sample.occupancy().active() <= size;
-        double over = Math.log(seen.cost() / reference.cost() / tolerated());
+        // The slow tasks of a probe that was undone still end for a while, but take none of the threads' time now.
+        double cost = sample.shortOfThreads() ? seen.lowestCost() : seen.cost();
+        double over = Math.log(cost / reference.cost() / tolerated());
         double units = Math.min(
                 seen.seconds() / reference.unitSeconds(), seen.succeeded() / (TASKS_PER_UNIT * variation * variation));
         double added = units * (counts ? over : Math.min(over, ownProbe ? 0 : -0.05));
@@ -132,6 +149,13 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
         int sizeAtReference = sum > 0 ? reference.size() : mode.keptSize();
         return new CostRise(
                 Measurement.NONE, lately, reference.confirmedBy(seen, variation, sizeAtReference, limited), 0, sum);
+    }
+
+    private boolean isCausedBy(Probing probe, int size) {
+        // While a pool keeps doubling, the reference's size lags behind, but the probe knows the cost that it began at.
+        boolean beganAtReference = probe.keptSize() <= 1.1 * reference.size() + 1
+                || (!reference.followsJump() && probe.baseline().cost() < TOLERATED_BEFORE_PROBE * reference.cost());
+        return size > probe.keptSize() && beganAtReference;
     }
 
     private double tolerated() {
@@ -159,10 +183,11 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
         boolean failed = failedProbes >= (reference.followsJump() ? 2 : 1);
         double rise = Math.log(Math.min(held.cost(), recent.cost()) / reference.lowestCost());
         double chance = ERRORS * variation / Math.sqrt(Math.max(held.succeeded(), recent.succeeded()));
+        double least = Math.log(RISE_AFTER_FAILED_PROBE);
         return failed
                 && timeAlone() < 3
                 && !reference.isSettling()
-                && rise > Math.max(Math.log(RISE_AFTER_FAILED_PROBE), chance);
+                && rise > (reference.followsJump() ? Math.max(least, chance) : least + chance / 2);
     }
 
     // A pool that has long held a limit at its lowest cost is probably alone, and its own probes will correct it.
@@ -171,6 +196,10 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     }
 
     private boolean exceedsReference(double factor, double variation) {
-        return recent.costsMoreThan(reference.measured(), factor, ERRORS * variation);
+        double errors = reference.followsJump() ? ERRORS_AFTER_JUMP : ERRORS;
+        double chance = errors
+                * variation
+                * Math.sqrt(1 / recent.succeeded() + 1 / reference.measured().succeeded());
+        return Math.log(recent.cost() / reference.cost()) > Math.max(Math.log(factor), chance);
     }
 }

@@ -1,49 +1,123 @@
 package dev.pools.sizing;
 
 /**
- * Tells whether the downstream is overloaded even with every pool at its core size. Such pools cannot dip, so they rest
- * there, and only in {@linkplain DipCycle#isForEveryPool() some cycles} rise together in order to dip. Every pool on the
- * downstream then finds its tasks slower than in the cycles between, and rests too.
+ * Tells whether the downstream is overloaded even with every pool at its core size. Pools that small cannot dip, so
+ * they compare two slots of the wall clock instead: in one they run on their core size, and in the other on a little
+ * more. If that slows tasks much, the threads buy nothing, and the pools rest at their core size between the rises.
+ * Larger pools compare the same slots, and so learn that they have more than their share.
  *
- * @param restingCost what a task has lately cost in the cycles between; zero if unknown
- * @param risenCost what it cost in a rise that has just ended; zero if none has
- * @param slowdown the share of the cost that the rise accounts for, averaged over the last few rises
+ * @param slot the number of the present slot, which is the same for all pools, whatever the period of their dips
+ * @param evidence the log-likelihood ratio for an overload at the core size, never below zero (a CUSUM test)
+ * @param confirmedNow whether the latest sample ended a comparison that confirmed the overload
  */
-record Crowding(double restingCost, double risenCost, double slowdown) {
+record Crowding(long slot, Measurement atCore, Measurement risen, double evidence, boolean confirmedNow) {
 
-    static final Crowding NONE = new Crowding(0, 0, 0);
+    static final Crowding NONE = new Crowding(0, Measurement.NONE, Measurement.NONE, 0, false);
 
-    private static final double HIGH = 0.16;
-    private static final double SUSPECTED = 0.33;
-    private static final double WEIGHT = 0.35;
+    /** What each confirmation divides a large pool's limit by. Chance can confirm, so it does not rest at once. */
+    static final double CUT = 3;
 
-    /** One rise that surely costs less than this ends the rest. */
-    private static final double CLEARED = 0.3;
+    // In multiples of the lowest limit: up to which a pool takes part, raises the suspicion, and stays while it lasts.
+    private static final double TAKES_PART = 2;
+    private static final double SUSPECTS = 1.5;
+    private static final double STAYS = 1.3;
 
-    /** Low enough that one cycle cannot decide. */
-    private static final double MOST = 0.5;
+    private static final double SHRINKING_PER_CYCLE = 0.7;
+    private static final double SUSPICIOUS_SPEEDUP = 0.27;
 
-    boolean isHigh() {
-        return slowdown > HIGH;
+    private static final double SLOT_SECONDS = 8 * DipCycle.SHORTEST_DIP_MILLIS / 1e3;
+    private static final int SLOTS = 6;
+
+    // Both are odd, because the dips of long periods fall into even slots.
+    private static final int AT_CORE = 1;
+    private static final int RISEN = 3;
+
+    private static final double SUSPECTED = 3;
+    private static final double CONFIRMED = 6;
+    private static final double MOST_EVIDENCE = 8.5;
+
+    // No single comparison raises the suspicion, and a clear one ends the rest.
+    private static final double MOST_FOR = 2.8;
+    private static final double MOST_AGAINST = 3;
+
+    /** Returns whether a pool is about as small as it can dip from, and its dips still show an overload. */
+    static boolean isSuggestedBy(double usualSpeedup, SharedLimit limit, Sample.Bounds bounds) {
+        return usualSpeedup > SUSPICIOUS_SPEEDUP && limit.threads() <= SUSPECTS * SharedLimit.least(bounds);
     }
 
-    /** For a pool that is as small as it can dip from, and still finds the downstream overloaded. */
-    Crowding suspected() {
-        return new Crowding(restingCost, risenCost, Math.max(slowdown, SUSPECTED));
+    Crowding after(Sample sample, Dips dips, Mode mode) {
+        DipCycle cycle = dips.cycle();
+        double now = sample.epochSeconds() - cycle.offset() + DipCycle.EARLY_SECONDS;
+        // The first tasks to end in a slot began before it.
+        boolean counts = now - sample.seconds() / 2 - slot * SLOT_SECONDS > cycle.lagSeconds();
+        Crowding seen = new Crowding(
+                (long) (now / SLOT_SECONDS),
+                counts && isIn(AT_CORE) ? atCore.plus(sample) : atCore,
+                counts && isIn(RISEN) ? risen.plus(sample) : risen,
+                evidence,
+                false);
+        if (seen.slot == slot || !isIn(RISEN)) {
+            return seen;
+        }
+        double ratio = seen.likelihoodRatio(sample.bounds(), dips.variation());
+        boolean suggested = mode instanceof Sharing sharing && sharing.suspectsCrowding(sample.bounds());
+        double least = suggested ? SUSPECTED + 0.5 : 0;
+        double sum = Math.max(least, Math.min(MOST_EVIDENCE, evidence + ratio));
+        return new Crowding(seen.slot, Measurement.NONE, Measurement.NONE, sum, ratio > 0 && sum > CONFIRMED);
     }
 
-    Crowding after(DipCycle ended, double error) {
-        double cost = ended.outside().cost();
-        if (ended.isForEveryPool()) {
-            boolean hasRoom = restingCost > 0 && Math.max(ended.speedup(), 1 - restingCost / cost) + error < CLEARED;
-            return hasRoom ? NONE : new Crowding(restingCost, cost, slowdown);
+    // Without room, run times rise at least in proportion to the threads. With room, they do not rise.
+    private double likelihoodRatio(Sample.Bounds bounds, double variation) {
+        if (atCore.throughput() == 0 || risen.throughput() == 0) {
+            // Tasks that outlast a slot can never show room, so the evidence has to fade.
+            return -0.5;
         }
-        double resting = restingCost == 0 ? cost : (restingCost + cost) / 2;
-        if (risenCost == 0) {
-            return new Crowding(resting, 0, slowdown);
+        double expected = Math.log((double) risenSize(bounds) / bounds.min());
+        double slowdown = Math.log(risen.cost() / atCore.cost());
+        double variance = variation * variation * (1 / atCore.succeeded() + 1 / risen.succeeded());
+        return Math.max(-MOST_AGAINST, Math.min(MOST_FOR, (slowdown - expected / 2) * expected / variance));
+    }
+
+    boolean isSuspected() {
+        return evidence > SUSPECTED;
+    }
+
+    boolean isConfirmed() {
+        return evidence > CONFIRMED;
+    }
+
+    boolean rests(SharedLimit limit, Sample.Bounds bounds) {
+        return isConfirmed() && takesPart(limit, bounds);
+    }
+
+    /** Returns whether the pool now keeps to {@link #size} and not to its limit. */
+    boolean setsSize(SharedLimit limit, Sample.Bounds bounds) {
+        return takesPart(limit, bounds) && (isConfirmed() || (isSuspected() && (isIn(AT_CORE) || isIn(RISEN))));
+    }
+
+    /** Returns how high the next limit may be. Resting pools do not dip, which would pass for room to grow. */
+    double mostThreads(SharedLimit limit, Sample.Bounds bounds) {
+        if (!isSuspected()) {
+            return Double.POSITIVE_INFINITY;
         }
-        // Tasks must be faster both before and after the rise, or a jump in run times would pass for it.
-        double seen = Math.max(-HIGH, Math.min(MOST, 1 - Math.max(restingCost, cost) / risenCost));
-        return new Crowding(resting, 0, slowdown + WEIGHT * (seen - slowdown));
+        return takesPart(limit, bounds)
+                ? Math.max(STAYS * SharedLimit.least(bounds), SHRINKING_PER_CYCLE * limit.threads())
+                : limit.threads();
+    }
+
+    private static boolean takesPart(SharedLimit limit, Sample.Bounds bounds) {
+        return limit.threads() <= TAKES_PART * SharedLimit.least(bounds);
+    }
+
+    int size(Sample.Bounds bounds) {
+        return isIn(RISEN) ? risenSize(bounds) : bounds.min();
+    }
+
+    private boolean isIn(int slotOfRound) {
+        return slot % SLOTS == slotOfRound;
+    }
+
+    private static int risenSize(Sample.Bounds bounds) {
+        return bounds.clamp(Math.max(bounds.min() + 1, Math.round(1.5 * bounds.min())));
     }
 }

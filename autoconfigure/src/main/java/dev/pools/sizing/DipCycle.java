@@ -9,11 +9,13 @@ package dev.pools.sizing;
  * different periods still dip together part of the time.
  *
  * @param start the time from which samples count, in seconds since the epoch
+ * @param offset how much later than by its own clock the pool dips, in order to keep step with the others
  * @param lagSeconds how long after a change of size the tasks that end begin to show its effect
  * @param shortSeconds the time outside the dip in which the pool was short of threads
  */
 record DipCycle(
         double start,
+        double offset,
         double dipStart,
         double dipSeconds,
         double lagSeconds,
@@ -21,35 +23,39 @@ record DipCycle(
         Measurement inside,
         double shortSeconds) {
 
-    static final DipCycle NONE = new DipCycle(0, 0, 0, 0, Measurement.NONE, Measurement.NONE, 0);
-
     /** Not a round number, so that the dips do not keep meeting a job that runs every second or every minute. */
     static final long SHORTEST_DIP_MILLIS = 920;
 
     private static final double RUN_TIMES_PER_DIP = 2.5;
-    private static final int DIPS_PER_PERIOD = 4;
+    static final int DIPS_PER_PERIOD = 4;
 
     /** A timer may fire a little before the time that it was set for. */
-    private static final double EARLY_SECONDS = 0.05;
+    static final double EARLY_SECONDS = 0.05;
 
-    static DipCycle startingAt(double now, double runSeconds) {
+    static final DipCycle NONE = startingAt(0, 0, 0);
+
+    static DipCycle startingAt(double now, double runSeconds, double offset) {
         double dip = SHORTEST_DIP_MILLIS / 1e3;
         while (dip < RUN_TIMES_PER_DIP * runSeconds) {
             dip *= 2;
         }
         double period = DIPS_PER_PERIOD * dip;
-        double dipStart = period * Math.ceil((now + dip / 2) / period);
-        return new DipCycle(now, dipStart, dip, runSeconds + EARLY_SECONDS, Measurement.NONE, Measurement.NONE, 0);
+        double dipStart = offset + period * Math.ceil((now - offset + dip / 2) / period);
+        return new DipCycle(
+                now, offset, dipStart, dip, runSeconds + EARLY_SECONDS, Measurement.NONE, Measurement.NONE, 0);
     }
 
-    /** Returns a number that is the same for all pools on this period, and one higher in each cycle. */
-    long number() {
-        return Math.round(dipStart / (DIPS_PER_PERIOD * dipSeconds));
+    double periodSeconds() {
+        return DIPS_PER_PERIOD * dipSeconds;
     }
 
-    /** Returns whether even the pools that rest at their core size take part in this cycle. */
-    boolean isForEveryPool() {
-        return number() % 6 == 0;
+    boolean keepsStepWith(DipCycle other) {
+        return dipSeconds == other.dipSeconds && offset == other.offset;
+    }
+
+    /** Returns how much of a dip's depth shows in run times. Threads leave only as their tasks end, which takes time. */
+    double visibleShare() {
+        return 1 - 0.45 * Math.min(0.45, lagSeconds / dipSeconds);
     }
 
     boolean isLengthened() {
@@ -64,7 +70,7 @@ record DipCycle(
     /** Returns in which of this many equal parts of the period the sample's tasks ran. The dip begins the first. */
     int phaseOf(Sample sample, int parts) {
         double time = sample.epochSeconds() - (sample.seconds() + lagSeconds) / 2;
-        return Math.floorMod((long) Math.floor((time - dipStart) / dipSeconds / DIPS_PER_PERIOD * parts), parts);
+        return Math.floorMod((long) Math.floor((time - dipStart) / periodSeconds() * parts), parts);
     }
 
     boolean isDip(double now) {
@@ -94,6 +100,7 @@ record DipCycle(
         }
         return new DipCycle(
                 start,
+                offset,
                 dipStart,
                 dipSeconds,
                 lagSeconds,

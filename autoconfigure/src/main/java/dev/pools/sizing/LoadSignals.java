@@ -6,7 +6,7 @@ package dev.pools.sizing;
  * @param latest the last second or two in which tasks ended
  * @param usual the last twenty seconds or so
  * @param collapse the time since tasks began to end at a fraction of their usual rate; empty if they have not
- * @param secondsSinceIdle how long the pool has had work
+ * @param cyclesSinceIdle for how many periods of the dips the pool has had work
  * @param secondsSinceCpuLimit how long ago the pool's workers last filled the processors
  */
 record LoadSignals(
@@ -14,7 +14,7 @@ record LoadSignals(
         Measurement usual,
         Measurement collapse,
         double arrivalsPerSecond,
-        double secondsSinceIdle,
+        double cyclesSinceIdle,
         double secondsSinceCpuLimit,
         Shortage shortage,
         Contention contention) {
@@ -32,7 +32,7 @@ record LoadSignals(
     private static final int SMALL_POOL = 32;
     private static final double RECENT_SECONDS = 10;
     private static final double BRIEF_SHORTAGE_SECONDS = 3;
-    private static final double STARTING_SECONDS = 85;
+    private static final double STARTING_CYCLES = 23;
 
     /** A collapse makes tasks this many times slower, and longer than a second. Anything less leaves time to probe. */
     private static final double COLLAPSE = 8;
@@ -69,7 +69,7 @@ record LoadSignals(
                 ended && !collapsing ? usual.weighted(Math.pow(0.95, seconds)).plus(sample) : usual,
                 collapsing ? collapse.plus(sample) : Measurement.NONE,
                 decay * arrivalsPerSecond + (1 - decay) * sample.flow().arrived() / seconds,
-                sample.idle() ? 0 : secondsSinceIdle + seconds,
+                sample.idle() ? 0 : cyclesSinceIdle + seconds / dips().cycle().periodSeconds(),
                 sample.cpuLimited() ? 0 : secondsSinceCpuLimit + seconds,
                 shortage.after(sample),
                 contention.after(sample, mode, this));
@@ -83,6 +83,10 @@ record LoadSignals(
         Measurement period = collapse.plus(sample);
         boolean recovered = sample.flow().ended() > 2 + 2 * sample.busySeconds() / slowRun;
         return usual.isUsable() && !recovered && period.ended() < period.busy() / slowRun;
+    }
+
+    Dips dips() {
+        return contention.dips();
     }
 
     LoadSignals afterStall(int threadsAdded) {
@@ -100,7 +104,7 @@ record LoadSignals(
 
     private LoadSignals with(Shortage other) {
         return new LoadSignals(
-                latest, usual, collapse, arrivalsPerSecond, secondsSinceIdle, secondsSinceCpuLimit, other, contention);
+                latest, usual, collapse, arrivalsPerSecond, cyclesSinceIdle, secondsSinceCpuLimit, other, contention);
     }
 
     /** Takes the slow tasks as the usual ones, so that one collapse is answered only once. */
@@ -110,7 +114,7 @@ record LoadSignals(
                 collapse,
                 Measurement.NONE,
                 arrivalsPerSecond,
-                secondsSinceIdle,
+                cyclesSinceIdle,
                 secondsSinceCpuLimit,
                 shortage,
                 contention);
@@ -120,7 +124,7 @@ record LoadSignals(
         Measurement slow = Measurement.NONE.plus(sample);
         Contention unknown = contention.afterNewWorkload(slow, sample.size());
         return new LoadSignals(
-                slow, slow, Measurement.NONE, arrivalsPerSecond, secondsSinceIdle, NEVER, shortage, unknown);
+                slow, slow, Measurement.NONE, arrivalsPerSecond, cyclesSinceIdle, NEVER, shortage, unknown);
     }
 
     LoadSignals withoutContention(boolean alone) {
@@ -133,7 +137,7 @@ record LoadSignals(
                         usual,
                         collapse,
                         arrivalsPerSecond,
-                        secondsSinceIdle,
+                        cyclesSinceIdle,
                         secondsSinceCpuLimit,
                         shortage,
                         other)
@@ -148,7 +152,7 @@ record LoadSignals(
 
     /** Returns whether the pool got its work so lately that others may still be starting, and crowding the downstream. */
     boolean isStarting() {
-        return secondsSinceIdle < STARTING_SECONDS;
+        return cyclesSinceIdle < STARTING_CYCLES;
     }
 
     boolean shortageIsSustained() {

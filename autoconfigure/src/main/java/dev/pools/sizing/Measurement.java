@@ -94,6 +94,11 @@ record Measurement(
                 && sample.flow().ended() < expected / 2 - Math.sqrt(expected);
     }
 
+    /** Returns the low digits of the run times, which serve as a random number and keep the controller a pure function. */
+    double chance() {
+        return (run * 1e4) % 1;
+    }
+
     double ended() {
         return succeeded + failed;
     }
@@ -113,6 +118,11 @@ record Measurement(
     /** Returns the cost, or more if tasks that are still running have taken time that it does not account for. */
     double highestCost() {
         return Math.max(run, busy) / succeeded;
+    }
+
+    /** Returns the cost, or less if the tasks that ended had taken much of their time before this measurement. */
+    double lowestCost() {
+        return Math.min(run, busy) / succeeded;
     }
 
     /** Returns whether tasks cost this factor more than the other's, and more than run times with this spread explain. */

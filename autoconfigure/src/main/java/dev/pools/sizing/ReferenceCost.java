@@ -3,23 +3,33 @@ package dev.pools.sizing;
 /**
  * What a task costs when the downstream is not overloaded, as far as the pool can tell.
  *
+ * @param ceiling the most that the cost at this level can be; it only falls, or the level would follow a slow rise
  * @param size the pool's size when tasks last cost this
  * @param lowest the lowest that the reference has been since the pool last kept up for a while, plus its error
  * @param steadySeconds how long the cost has been at this level
  * @param limitedSeconds how long the pool has been short of threads at its lowest cost, and yet has not grown
  */
 record ReferenceCost(
-        Measurement measured, int size, double lowest, Jump jump, double steadySeconds, double limitedSeconds) {
+        Measurement measured,
+        double ceiling,
+        int size,
+        double lowest,
+        Jump jump,
+        double steadySeconds,
+        double limitedSeconds) {
 
     static final ReferenceCost UNKNOWN =
-            new ReferenceCost(Measurement.NONE, 0, Double.POSITIVE_INFINITY, Jump.NONE, 0, 0);
+            new ReferenceCost(Measurement.NONE, Double.POSITIVE_INFINITY, 0, Double.POSITIVE_INFINITY, Jump.NONE, 0, 0);
 
     /** For a pool that has been found to be alone, which counts like a minute at its limit. */
     static final ReferenceCost UNKNOWN_BUT_ALONE =
-            new ReferenceCost(Measurement.NONE, 0, UNKNOWN.lowest, Jump.NONE, 0, 60);
+            new ReferenceCost(Measurement.NONE, Double.POSITIVE_INFINITY, 0, UNKNOWN.lowest, Jump.NONE, 0, 60);
 
     private static final double STEADY_UNITS = 8;
     private static final double JUMP_REMEMBERED_UNITS = 25;
+
+    /** A jump was chance if the cost is back within this factor of its old level. */
+    private static final double UNDONE = 1.25;
 
     /** A jump by this factor means that the tasks do other work than before. */
     private static final double NEW_WORKLOAD = 12;
@@ -35,18 +45,19 @@ record ReferenceCost(
     /**
      * A recent, sudden rise of the cost.
      *
+     * @param steadySeconds how long the cost had been at the old level
      * @param size the pool's size when it came
      * @param windowsToSettle how many more windows are needed to learn the new level
      */
-    record Jump(double from, int size, int windowsToSettle) {
+    record Jump(double from, double steadySeconds, int size, int windowsToSettle) {
 
-        static final Jump NONE = new Jump(Double.POSITIVE_INFINITY, 0, 0);
+        static final Jump NONE = new Jump(Double.POSITIVE_INFINITY, 0, 0, 0);
         private static final int WINDOWS_TO_SETTLE = 2;
     }
 
     /** Returns the cost, erring high: while a pool grows, the short tasks are the first to end. */
     double cost() {
-        return measured.highestCost();
+        return Math.min(ceiling, measured.highestCost());
     }
 
     double lowestCost() {
@@ -75,23 +86,25 @@ record ReferenceCost(
     }
 
     ReferenceCost replacedBy(Measurement seen, int sizeNow) {
-        return new ReferenceCost(seen, sizeNow, lowestWith(seen), jump, steadySeconds, limitedSeconds);
+        return new ReferenceCost(seen, upperBound(seen), sizeNow, lowestWith(seen), jump, steadySeconds, limitedSeconds)
+                .withoutUndoneJump();
     }
 
     ReferenceCost withoutLowest() {
-        return new ReferenceCost(measured, size, UNKNOWN.lowest, jump, steadySeconds, limitedSeconds);
+        return new ReferenceCost(measured, ceiling, size, UNKNOWN.lowest, jump, steadySeconds, limitedSeconds);
     }
 
     ReferenceCost afterJumpTo(Measurement seen, int sizeNow) {
-        Jump begun = new Jump(isSettling() ? jump.from : cost(), sizeNow, Jump.WINDOWS_TO_SETTLE);
-        return new ReferenceCost(seen, sizeNow, lowest, begun, 0, limitedSeconds);
+        Jump begun = new Jump(isSettling() ? jump.from : cost(), steadySeconds, sizeNow, Jump.WINDOWS_TO_SETTLE);
+        return new ReferenceCost(seen, UNKNOWN.ceiling, sizeNow, lowest, begun, 0, limitedSeconds);
     }
 
     ReferenceCost settlingAt(Measurement seen, int sizeNow) {
         boolean settled = seen.run() > 0.8 * seen.busy();
         Measurement level = settled && jump.windowsToSettle < Jump.WINDOWS_TO_SETTLE ? measured.plus(seen) : seen;
-        Jump later = new Jump(jump.from, jump.size, jump.windowsToSettle - (settled ? 1 : 0));
-        return new ReferenceCost(level, sizeNow, lowest, later, 0, limitedSeconds);
+        Jump later = new Jump(jump.from, jump.steadySeconds, jump.size, jump.windowsToSettle - (settled ? 1 : 0));
+        return new ReferenceCost(
+                level, Math.min(ceiling, upperBound(level)), sizeNow, lowest, later, 0, limitedSeconds);
     }
 
     ReferenceCost confirmedBy(Measurement seen, double variation, int sizeNow, boolean atLimit) {
@@ -102,17 +115,37 @@ record ReferenceCost(
         // Far more threads at the same cost show that the jump was no overload, and the old cost will not come back.
         boolean slowerForGood = followsJump() && sizeNow >= GROWTH_THAT_SHOWS_ROOM * Math.max(FEW_THREADS, jump.size);
         return new ReferenceCost(
-                more,
-                sizeNow,
-                (slowerForGood ? withoutLowest() : this).lowestWith(more),
-                steady > JUMP_REMEMBERED_UNITS * unitSeconds() ? Jump.NONE : jump,
-                steady,
-                limited
-                        ? limitedSeconds + seen.seconds()
-                        : Math.max(0, limitedSeconds - (atLimit ? 0 : seen.seconds())));
+                        more,
+                        Math.min(ceiling, upperBound(more)),
+                        sizeNow,
+                        (slowerForGood ? withoutLowest() : this).lowestWith(more),
+                        steady > JUMP_REMEMBERED_UNITS * unitSeconds() ? Jump.NONE : jump,
+                        steady,
+                        limited
+                                ? limitedSeconds + seen.seconds()
+                                : Math.max(0, limitedSeconds - (atLimit ? 0 : seen.seconds())))
+                .withoutUndoneJump();
+    }
+
+    // A few slow tasks can pass for a jump. If it were remembered, a real one would then count as a second rise.
+    private ReferenceCost withoutUndoneJump() {
+        return followsJump() && measured.cost() < UNDONE * jump.from
+                ? new ReferenceCost(
+                        measured,
+                        Math.min(ceiling, 1.1 * jump.from),
+                        size,
+                        lowest,
+                        Jump.NONE,
+                        steadySeconds + jump.steadySeconds,
+                        limitedSeconds)
+                : this;
     }
 
     private double lowestWith(Measurement seen) {
-        return Math.min(lowest, seen.highestCost() * (1 + 1.5 * seen.relativeError()));
+        return Math.min(lowest, upperBound(seen));
+    }
+
+    private static double upperBound(Measurement seen) {
+        return seen.highestCost() * (1 + 1.5 * seen.relativeError());
     }
 }

@@ -14,9 +14,17 @@ package dev.pools.sizing;
  */
 record SharedLimit(double threads, double lastStep, int streak, double room, double cost, double lowestCost) {
 
-    private static final double TARGET_AT_ONE_THREAD = 0.36;
-    private static final double TARGET_EXPONENT = -0.52;
-    private static final double HIGHEST_TARGET = 0.27;
+    /** The smallest pools must still give up most of a thread. */
+    static final double SMALLEST_DIP_THREADS = 0.78;
+
+    /** A pool whose core size is large dips from this many times as much at least. */
+    private static final double LEAST_OVER_CORE = 1.35;
+
+    // The target falls most steeply for small pools, whose few tasks let chance drive their shares apart.
+    private static final double SPARE_THREADS = 0.55;
+    private static final double SPARE_SHARE = 0.06;
+    private static final double SPARE_SHARE_EXPONENT = -0.15;
+
     private static final double GAIN = 0.55;
 
     /** From this standard error on the gain falls, or noise would drive the pools' shares apart. */
@@ -25,7 +33,6 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
     /** The pools' total settles in a few cycles but their shares only slowly. Momentum speeds up the slow part. */
     private static final double MOMENTUM = 0.4;
 
-    private static final double ACCELERATION = 1.6;
     private static final double LARGEST_STEP_UP = 0.4;
     private static final double LARGEST_STEP_DOWN = 1.4;
 
@@ -42,15 +49,20 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
     /** The logarithm of a cost that is well above the lowest. */
     private static final double SLOWED = 0.35;
 
-    /** Run times rise with the first to second power of the calls, so this power of the slowdown is a fair cut. */
-    private static final double CUT_EXPONENT = 0.6;
+    /** The power of the slowdown that one cut takes. It errs low, since the downstream may also have become slower. */
+    private static final double CUT_EXPONENT = 0.4;
 
     static SharedLimit at(double threads, double threadsBefore, double cost, double lowestCost) {
         return new SharedLimit(threads, Math.min(0, Math.log(threads / threadsBefore)), 0, 0, cost, lowestCost);
     }
 
+    /** Returns the lowest limit from which a pool can dip. */
+    static double least(Sample.Bounds bounds) {
+        return Math.max(bounds.min() * LEAST_OVER_CORE, bounds.min() + SMALLEST_DIP_THREADS);
+    }
+
     double target() {
-        return Math.min(HIGHEST_TARGET, TARGET_AT_ONE_THREAD * Math.pow(threads, TARGET_EXPONENT));
+        return SPARE_THREADS / threads + SPARE_SHARE * Math.pow(threads, SPARE_SHARE_EXPONENT);
     }
 
     boolean isSlowed() {
@@ -58,15 +70,12 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
     }
 
     /** While pools are starting, too few of them may dip to show an overload, so a high cost is not taken as normal. */
-    SharedLimit after(DipCycle cycle, double speedup, double error, boolean mayGrow, boolean starting) {
+    SharedLimit after(DipCycle cycle, double error, boolean mayGrow, boolean starting) {
+        double speedup = cycle.speedup();
         double costNow = cycle.outside().cost();
-
-        if (!starting && mayGrow && wasCutInVain(costNow, speedup, error)) {
-            return new SharedLimit(threads * Math.exp(-0.8 * lastStep), 0, 0, ROOM_TO_HURRY, costNow, costNow);
-        }
         int cycles = streakAfter(speedup);
         double roomNow = roomAfter(speedup, error);
-        double step = stepToTarget(speedup, error, cycles);
+        double step = stepToTarget(speedup, error);
         if (roomNow > ROOM_TO_HURRY && speedup < target()) {
             step = Math.max(step, STEP_PER_ROOM * (roomNow - ROOM_TO_HURRY));
         }
@@ -92,13 +101,6 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
         return Math.max(HIGH_SPEEDUP, 1.2 * target());
     }
 
-    // Tasks are as slow after a deep cut as before, and the downstream has room: it has simply become slower.
-    private boolean wasCutInVain(double costNow, double speedup, double error) {
-        return lastStep < -SLOWED
-                && speedup < target() / 2 + error
-                && Math.abs(Math.log(costNow / cost)) < -lastStep / 4;
-    }
-
     private double roomAfter(double speedup, double error) {
         double ratio = (target() / 2 - speedup) * target() / (error * error);
         return speedup > target() + 2 * error ? 0 : Math.max(0, room + Math.min(1, ratio));
@@ -109,15 +111,13 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
         return sign * streak > 0 ? streak + sign : sign;
     }
 
-    private double stepToTarget(double speedup, double error, int cycles) {
+    private double stepToTarget(double speedup, double error) {
         // A dip cannot slow tasks down, so a speedup far below zero is a change of the downstream's own.
         double shortfall = target() - Math.max(-0.02 - 2 * error, speedup);
-        double acceleration = Math.pow(ACCELERATION, Math.max(0, Math.abs(cycles) - 2 - error / NOISY));
         boolean overshot = shortfall * lastStep < 0 && Math.abs(lastStep) > 0.08;
         double carried = overshot ? 0 : MOMENTUM * Math.max(-LARGEST_STEP_UP, lastStep);
         double beyond = Math.max(0, speedup - (streak < 0 ? 1 : 2) * error - highSpeedup());
-        double step =
-                GAIN / Math.hypot(1, error / NOISY) * acceleration * shortfall + carried - HIGH_SPEEDUP_GAIN * beyond;
+        double step = GAIN / Math.hypot(1, error / NOISY) * shortfall + carried - HIGH_SPEEDUP_GAIN * beyond;
         return Math.max(-LARGEST_STEP_DOWN / 2, step);
     }
 

@@ -40,9 +40,9 @@ public final class SizeController {
                 0, new Sample.Bounds(0, 0, 0, 1), KeepingUp.at(0, ProbeSchedule.INITIAL), LoadSignals.NONE);
     }
 
-    /** Returns whether the threads are in full use, so that four samples a second are worth their cost. */
+    /** Returns whether four samples a second are worth their cost: the threads are in full use, or the dips shifted. */
     public boolean isBusy() {
-        return !(mode instanceof KeepingUp);
+        return !(mode instanceof KeepingUp) || signals.dips().cycle().offset() != 0;
     }
 
     /** Decides on the size. A size or bounds that somebody else has set become the new starting point. */
@@ -71,8 +71,7 @@ public final class SizeController {
                     step.mode() instanceof Sharing ? now : now.withoutContention(sample.shortOfThreads()));
         }
         Contention contention = now.contention();
-
-        if (contention.dipsAreFelt()
+        if (contention.othersAreFelt()
                 || contention.slowsTasks(current, now.shortage().failedProbes())) {
             return decision(sample, Sharing.from(sample, contention), now);
         }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 
 /**
  * The situations that many pools on one downstream must master, each with its target. Every run draws 2 to 64 pools, a
@@ -132,15 +133,38 @@ final class FleetScenario extends Scenario {
 
     /** The best point is under one call for each pool. Tasks are then slow and few, so the fleet gets ten minutes. */
     void morePoolsThanCapacity() {
-        limitTo((int) Math.max(1, instances * world.draw(0.4, 0.9)));
-        start(instances, 2 * overload * peak);
-        world.run(600 - SETTLING);
-        int from = settle();
+        int from = startWithTooManyPools(() -> 2 * overload * peak);
         world.run(300);
         double threads = pools.stream()
                 .mapToDouble(pool -> pool.sizes(from, from + 300).getAverage())
                 .sum();
         atMost("threads per pool", threads / instances, 1.25);
+    }
+
+    /** The fleet has come to rest at its core size, and then the downstream gets its usual capacity. */
+    void capacityReturns() {
+        int full = capacity;
+        startWithTooManyPools(() -> overload * full / taskSeconds);
+        limitTo(full);
+        world.run(60);
+        recovers();
+    }
+
+    /** The best point is one to three calls for each pool: too many to rest, and hardly enough to dip from. */
+    void fewCallsForEachPool() {
+        limitTo((int) Math.ceil(instances * world.draw(1, 3)));
+        start(instances, overload * peak);
+        world.run(300);
+        int from = world.second();
+        world.run(300);
+        atLeast("share of peak", throughput(from, from + 300) / peak, 0.7);
+    }
+
+    private int startWithTooManyPools(DoubleSupplier load) {
+        limitTo((int) Math.max(1, instances * world.draw(0.4, 0.9)));
+        start(instances, load.getAsDouble());
+        world.run(600);
+        return world.second();
     }
 
     private void limitTo(int calls) {

@@ -70,6 +70,8 @@ class SimulatedScenariosTest {
                 fleet("the capacity doubles", FleetScenario::capacityDoubles, NEARLY_ALWAYS),
                 fleet("the fleet's latency rises fivefold", FleetScenario::latencyRisesFivefold, NEARLY_ALWAYS),
                 fleet("more pools than capacity", FleetScenario::morePoolsThanCapacity, NEARLY_ALWAYS),
+                fleet("the capacity returns", FleetScenario::capacityReturns, MOSTLY),
+                fleet("few calls for each pool", FleetScenario::fewCallsForEachPool, MOSTLY),
                 fleet("one clock is wrong", FleetScenario::oneClockIsWrong, NEARLY_ALWAYS));
     }
 
