@@ -38,6 +38,7 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     private static final double LIMITED_SECONDS = 10;
     private static final double RISE_AFTER_FAILED_PROBE = 1.4;
     private static final double TASKS_PER_UNIT = 10;
+    private static final double UNITS_TO_CHANGE = 15;
     private static final double ACCEPT_AFTER_SECONDS = 29;
 
     // A reference of so few tasks may be low by chance. It gives way to a cost that stays a little higher this long.
@@ -99,7 +100,8 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
 
     /** Returns whether the cost is on its way to another level, so that its spread now is not that of single tasks. */
     boolean isChanging() {
-        return reference.isSettling() || (seconds > 0 && recent.cost() > JUMP * reference.cost());
+        boolean lately = seconds > 0 && seconds < UNITS_TO_CHANGE * reference.unitSeconds();
+        return reference.isSettling() || (lately && recent.cost() > JUMP * reference.cost());
     }
 
     private boolean isLower(Measurement lately, double variation) {

@@ -175,7 +175,9 @@ record LoadSignals(
     private boolean isStillSlowing(Sample sample) {
         boolean holdsBack =
                 sample.bounds().usableShare() < 1 && sample.occupancy().active() < sample.size();
-        return latest.run() < 0.6 * latest.busy() && (isEarlyInShortage() || holdsBack);
+        // Threads that are stuck for good look the same, but have done so for a while.
+        boolean isNew = isEarlyInShortage() && usual.run() > 0.7 * usual.busy();
+        return latest.run() < 0.6 * latest.busy() && (isNew || holdsBack);
     }
 
     // A small pool may be one of many. If they all grew at once, none would learn the level that run times jumped to.
