@@ -138,7 +138,7 @@ final class AdaptiveSizing implements TickListener {
                 pool.stats().activeCount(),
                 tasks.readyCount(),
                 seconds(tasks.oldestWaiting()),
-                pool.stats().queueSize() >= capacity,
+                Math.max(0, capacity - pool.stats().queueSize()),
                 tasks.activePeak(),
                 Math.max(0, capacity - tasks.queuePeak()));
     }

@@ -31,6 +31,7 @@ record LoadSignals(
     private static final double EARLY_RUN_TIMES = 12;
     private static final int SMALL_POOL = 32;
     private static final double RECENT_SECONDS = 10;
+    private static final double CPU_FREE_SECONDS = 3;
     private static final double BRIEF_SHORTAGE_SECONDS = 3;
     private static final double STARTING_CYCLES = 23;
 
@@ -213,6 +214,11 @@ record LoadSignals(
 
     boolean wasComputing() {
         return secondsSinceCpuLimit < RECENT_SECONDS;
+    }
+
+    /** Returns whether the processors, which were the limit, have now been free for longer than a probe would explain. */
+    boolean leftCpuLimit(LoadSignals before) {
+        return before.secondsSinceCpuLimit < CPU_FREE_SECONDS && secondsSinceCpuLimit >= CPU_FREE_SECONDS;
     }
 
     /** Returns whether tasks that have just been filling the processors now wait, and take many times as long. */

@@ -63,11 +63,12 @@ public record Sample(
      * The threads and the queue.
      *
      * @param backlog tasks that wait only for a thread
+     * @param queueRoom the free places in the queue
      * @param activePeak the most tasks running at once in the last minute or two
      * @param leastQueueRoom the fewest free places in the queue in the same time
      */
     public record Occupancy(
-            int active, int backlog, double oldestWaitSeconds, boolean queueFull, int activePeak, int leastQueueRoom) {}
+            int active, int backlog, double oldestWaitSeconds, int queueRoom, int activePeak, int leastQueueRoom) {}
 
     /** Returns the size at which one group of tasks can count on this many threads. */
     double sizeFor(double threads) {
@@ -105,7 +106,7 @@ public record Sample(
         if (flow.turnedAway > 0 && occupancy.activePeak >= usable) {
             return true;
         }
-        boolean queueing = occupancy.backlog > 0 || (occupancy.queueFull && occupancy.active >= usable);
+        boolean queueing = occupancy.backlog > 0 || (occupancy.queueRoom == 0 && occupancy.active >= usable);
         boolean passing = occupancy.oldestWaitSeconds < LONG_WAIT_SECONDS
                 && flow.runSeconds < HIGH_UTILIZATION * usable * seconds;
         return queueing && !passing;

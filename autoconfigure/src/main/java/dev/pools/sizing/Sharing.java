@@ -71,7 +71,7 @@ record Sharing(
         DipCycle ended = signals.dips().ended();
         if (ended != null && ended.wasIdle()) {
             return Step.unchanged(
-                    new KeepingUp(Measurement.at(size), 0, ended.outside().seconds(), schedule()));
+                    new KeepingUp(Measurement.at(size), 0, 0, ended.outside().seconds(), schedule()));
         }
         Crowding crowding = signals.contention().crowding();
         Sharing corrected = ended == null ? this : after(ended, sample, signals);

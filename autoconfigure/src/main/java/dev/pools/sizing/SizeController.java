@@ -78,6 +78,14 @@ public final class SizeController {
         if (now.collapsed() && !(current instanceof BackingOff)) {
             return decision(sample, BackingOff.from(current, sample, now), now.afterCollapse());
         }
+        if (now.leftCpuLimit(signals)
+                && sample.shortOfThreads()
+                && size >= current.keptSize()
+                && !(current instanceof BackingOff)) {
+            // Probes have only taught where the processors were full.
+            return decision(
+                    sample, Mode.Step.unchanged(Measuring.on(Measurement.at(size), ProbeSchedule.INITIAL)), now);
+        }
         Mode.Step step = (now.jumpedWhileKeepingUp(signals) ? afresh(current) : current).next(sample, now);
         if (current instanceof Probing probe
                 && probe.size() > probe.keptSize()

@@ -162,7 +162,7 @@ final class SimulatedPool implements SizingDriver.Target {
                         active,
                         queue.size(),
                         queue.isEmpty() ? 0 : world.now() - queue.peek().since,
-                        queue.size() >= queueCapacity,
+                        Math.max(0, queueCapacity - queue.size()),
                         activePeak.read(),
                         queueCapacity - queuePeak.read())));
         world.at(world.now() + delayMillis / 1e3, this::sample);

@@ -87,12 +87,33 @@ class SimulatedScenariosTest {
                 seed("by a downstream that took one call", PoolScenario::downstreamRecovers, 1117),
                 seed("into keeping its threads when idle", PoolScenario::idle, 730095),
                 seed("into growing slowly when its load rises", PoolScenario::loadRisesTenfold, 730038),
-                seed("into growing slowly where there is room", PoolScenario::downstreamRecovers, 1326));
+                seed("into growing slowly where there is room", PoolScenario::downstreamRecovers, 1326),
+                seed("by its own probe", PoolScenario::downstreamRecovers, 3079),
+                seed("by the tasks of a probe that was undone", PoolScenario::tasksEndInWaves, 3164),
+                seed("by threads that are stuck for good", PoolScenario::someTasksNeverEnd, 6021),
+                seed("by what it learned while computing", PoolScenario::loadShifts, 6227));
+    }
+
+    /** Each of these seeds shows a way in which a fleet can crush its downstream, or starve some of its pools. */
+    @TestFactory
+    Stream<DynamicTest> aFleetIsNotMisled() {
+        return Stream.of(
+                fleetSeed("by a cost that rises in steps", FleetScenario::capacityHalvesUnderAFleetThatKeptUp, 2133),
+                fleetSeed("by a cut that others use up", FleetScenario::capacityHalvesUnderAFleetThatKeptUp, 3090),
+                fleetSeed("by a pool that dips at another time", FleetScenario::oneClockIsWrong, 2166),
+                fleetSeed("by pools that rest and do not dip", FleetScenario::morePoolsThanCapacity, 2108));
     }
 
     private static DynamicTest seed(String name, Consumer<PoolScenario> script, long seed) {
+        return meetsTarget(name, new PoolScenario(seed), script);
+    }
+
+    private static DynamicTest fleetSeed(String name, Consumer<FleetScenario> script, long seed) {
+        return meetsTarget(name, new FleetScenario(seed), script);
+    }
+
+    private static <S extends Scenario> DynamicTest meetsTarget(String name, S scenario, Consumer<S> script) {
         return dynamicTest(name, () -> {
-            PoolScenario scenario = new PoolScenario(seed);
             script.accept(scenario);
             assertThat(scenario.misses).isEmpty();
         });

@@ -30,7 +30,7 @@ class SizeControllerTest {
 
     @Test
     void queueingForUnderASecondChangesNothing() {
-        Sample.Occupancy waitedBriefly = new Sample.Occupancy(4, 1000, 0.8, true, 4, 0);
+        Sample.Occupancy waitedBriefly = new Sample.Occupancy(4, 1000, 0.8, 0, 4, 0);
         for (int i = 0; i < 10; i++) {
             run(
                     1,
@@ -114,7 +114,7 @@ class SizeControllerTest {
 
     @Test
     void rejectionsWhileThreadsAreIdleAreNoReasonToGrow() {
-        Sample.Occupancy oneKeyFillsTheQueue = new Sample.Occupancy(1, 0, 0, true, 1, 0);
+        Sample.Occupancy oneKeyFillsTheQueue = new Sample.Occupancy(1, 0, 0, 0, 1, 0);
         Sample.Flow flow = new Sample.Flow(500, 100, 0, 400, 1);
 
         assertThat(run(60, threads -> new Sample(now, 1, threads, bounds, flow, oneKeyFillsTheQueue, false)))
@@ -126,10 +126,31 @@ class SizeControllerTest {
         size = 8;
         bounds = new Sample.Bounds(8, 100, 10, 0.75);
         Sample.Flow others = new Sample.Flow(200, 100, 0, 100, 1);
-        Sample.Occupancy sixHang = new Sample.Occupancy(7, 500, 30, false, 8, 250);
+        Sample.Occupancy sixHang = new Sample.Occupancy(7, 500, 30, 500, 8, 250);
 
         assertThat(run(120, threads -> new Sample(now, 1, threads, bounds, others, sixHang, false)))
                 .containsOnly(8);
+    }
+
+    @Test
+    void threadsThatOnlyClearedABacklogAreGivenUpAfterTheKeepAliveTime() {
+        size = 60;
+        Sample.Occupancy afterBacklog = new Sample.Occupancy(4, 0, 0, 1000, 60, 0);
+        Sample.Flow flow = new Sample.Flow(400, 400, 0, 0, 4);
+
+        run(62, threads -> new Sample(now, 1, threads, bounds, flow, afterBacklog, false));
+
+        assertThat(size).isEqualTo(LittlesLaw.threadsFor(4));
+    }
+
+    @Test
+    void threadsThatBurstsBetweenSamplesNeedAreKept() {
+        size = 60;
+        Sample.Occupancy betweenBursts = new Sample.Occupancy(4, 0, 0, 10, 60, 10);
+        Sample.Flow flow = new Sample.Flow(400, 400, 0, 0, 4);
+
+        assertThat(run(130, threads -> new Sample(now, 1, threads, bounds, flow, betweenBursts, false)))
+                .containsOnly(60);
     }
 
     @Test
@@ -182,12 +203,11 @@ class SizeControllerTest {
     }
 
     private Sample overloaded(int threads, Sample.Flow flow) {
-        return new Sample(
-                now, 1, threads, bounds, flow, new Sample.Occupancy(threads, 1000, 1, true, threads, 0), false);
+        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(threads, 1000, 1, 0, threads, 0), false);
     }
 
     private Sample keepingUp(int threads, int busy) {
         Sample.Flow flow = new Sample.Flow(100L * busy, 100L * busy, 0, 0, busy);
-        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(busy, 0, 0, false, busy, 1000), false);
+        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(busy, 0, 0, 1000, busy, 1000), false);
     }
 }
