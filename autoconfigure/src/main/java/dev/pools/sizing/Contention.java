@@ -48,7 +48,7 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
 
     /** Returns whether run times follow the dips or the rises of other pools. */
     boolean othersAreFelt() {
-        return dips.evidence() >= enoughEvidence() || crowding.isConfirmed();
+        return dips.evidence() >= enoughEvidence() || crowding.callsForSharing();
     }
 
     private double enoughEvidence() {
@@ -67,6 +67,10 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
 
     Contention afterNewWorkload(Measurement seen, int size) {
         return new Contention(rise.afterNewWorkload(seen, size), dips.withoutEvidence(), Crowding.NONE);
+    }
+
+    Contention withoutCrowding() {
+        return new Contention(rise, dips, Crowding.NONE);
     }
 
     Contention withoutEvidence(boolean alone) {

@@ -6,7 +6,7 @@ package dev.pools.sizing;
  * more. If that slows tasks much, the threads buy nothing, and the pools rest at their core size between the rises.
  * Larger pools compare the same slots, and so learn that they have more than their share.
  *
- * @param slot the number of the present slot, which is the same for all pools, whatever the period of their dips
+ * @param slot the number of the present slot, the same for all pools whose clocks agree, whatever their periods
  * @param evidence the log-likelihood ratio for an overload at the core size, never below zero (a CUSUM test)
  * @param confirmedNow whether the latest sample ended a comparison that confirmed the overload
  */
@@ -28,9 +28,16 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
     private static final double SLOT_SECONDS = 8 * DipCycle.SHORTEST_DIP_MILLIS / 1e3;
     private static final int SLOTS = 6;
 
-    // Both are odd, because the dips of long periods fall into even slots.
+    /** Only a pool with a small {@code max-share} needs this many times its core size for one more call. */
+    private static final double LARGEST_RISE = 4;
+
+    // Both are odd, because dips that come only every second or fourth slot fall into even ones.
     private static final int AT_CORE = 1;
     private static final int RISEN = 3;
+
+    // As logarithms: the least rise in calls that is worth comparing, and how far run times move by themselves.
+    private static final double SMALLEST_RISE = 0.25;
+    private static final double DRIFT = 0.08;
 
     private static final double SUSPECTED = 3;
     private static final double CONFIRMED = 6;
@@ -49,7 +56,7 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
         DipCycle cycle = dips.cycle();
         double now = sample.epochSeconds() - cycle.offset() + DipCycle.EARLY_SECONDS;
         // The first tasks to end in a slot began before it.
-        boolean counts = now - sample.seconds() / 2 - slot * SLOT_SECONDS > cycle.lagSeconds();
+        boolean counts = now - sample.seconds() / 2 - slot * SLOT_SECONDS > cycle.lagSeconds() && !sample.cpuLimited();
         Crowding seen = new Crowding(
                 (long) (now / SLOT_SECONDS),
                 counts && isIn(AT_CORE) ? atCore.plus(sample) : atCore,
@@ -62,19 +69,25 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
         double ratio = seen.likelihoodRatio(sample.bounds(), dips.variation());
         boolean suggested = mode instanceof Sharing sharing && sharing.suspectsCrowding(sample.bounds());
         double least = suggested ? SUSPECTED + 0.5 : 0;
-        double sum = Math.max(least, Math.min(MOST_EVIDENCE, evidence + ratio));
+        // Chance may have misled a pool that only watched, so it rests only after a comparison that it could join.
+        double most = mode instanceof Sharing ? MOST_EVIDENCE : CONFIRMED;
+        double sum = Math.max(least, Math.min(most, evidence + ratio));
         return new Crowding(seen.slot, Measurement.NONE, Measurement.NONE, sum, ratio > 0 && sum > CONFIRMED);
     }
 
     // Without room, run times rise at least in proportion to the threads. With room, they do not rise.
     private double likelihoodRatio(Sample.Bounds bounds, double variation) {
+        double expected = Math.log((double) bounds.usable(risenSize(bounds)) / bounds.usable(bounds.min()));
+        if (expected < SMALLEST_RISE) {
+            // The bounds leave no room for a rise that would stand out from a downstream's own drift.
+            return -MOST_AGAINST;
+        }
         if (atCore.throughput() == 0 || risen.throughput() == 0) {
             // Tasks that outlast a slot can never show room, so the evidence has to fade.
             return -0.5;
         }
-        double expected = Math.log((double) risenSize(bounds) / bounds.min());
         double slowdown = Math.log(risen.cost() / atCore.cost());
-        double variance = variation * variation * (1 / atCore.succeeded() + 1 / risen.succeeded());
+        double variance = variation * variation * (1 / atCore.succeeded() + 1 / risen.succeeded()) + DRIFT * DRIFT;
         return Math.max(-MOST_AGAINST, Math.min(MOST_FOR, (slowdown - expected / 2) * expected / variance));
     }
 
@@ -82,7 +95,11 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
         return evidence > SUSPECTED;
     }
 
-    boolean isConfirmed() {
+    boolean callsForSharing() {
+        return evidence >= CONFIRMED;
+    }
+
+    private boolean isConfirmed() {
         return evidence > CONFIRMED;
     }
 
@@ -118,6 +135,8 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
     }
 
     private static int risenSize(Sample.Bounds bounds) {
-        return bounds.clamp(Math.max(bounds.min() + 1, Math.round(1.5 * bounds.min())));
+        double oneMoreCall = (bounds.usable(bounds.min()) + 1) / bounds.usableShare();
+        double size = Math.max(oneMoreCall, 1.5 * bounds.min());
+        return bounds.clamp((long) Math.ceil(Math.min(size, LARGEST_RISE * bounds.min())));
     }
 }

@@ -45,7 +45,9 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, doubl
             return new Dips(seen, null, profile, variation, evidence);
         }
         if (!seen.isMeasured()) {
-            return new Dips(restarted(sample, before).cycle, seen, PhaseProfile.NONE, variation, evidence / 2);
+            double offset = mode instanceof Sharing || evidence > ERRORS_BY_CHANCE ? cycle.offset() : 0;
+            DipCycle next = DipCycle.startingAt(now, before.latest().meanRunSeconds(), offset);
+            return new Dips(next, seen, PhaseProfile.NONE, variation, evidence / 2);
         }
         double spread = spreadIn(seen);
         // While the cost changes, samples differ for that reason too, so they can only lower the estimate.

@@ -128,6 +128,10 @@ record LoadSignals(
                 slow, slow, Measurement.NONE, arrivalsPerSecond, cyclesSinceIdle, NEVER, shortage, unknown);
     }
 
+    LoadSignals withoutCrowding() {
+        return with(contention.withoutCrowding());
+    }
+
     LoadSignals withoutContention(boolean alone) {
         return with(contention.withoutEvidence(alone));
     }

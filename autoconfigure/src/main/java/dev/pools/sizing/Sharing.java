@@ -119,7 +119,10 @@ record Sharing(
     private int sizeFor(Sample sample, LoadSignals signals) {
         Crowding crowding = signals.contention().crowding();
         if (crowding.setsSize(limit, sample.bounds())) {
-            return crowding.size(sample.bounds());
+            // Threads that were added for a stall stay until a task ends.
+            boolean stalled =
+                    signals.shortage().stallThreads() > 0 && sample.flow().ended() == 0;
+            return Math.max(stalled ? size : 0, crowding.size(sample.bounds()));
         }
         boolean dips = signals.dips().cycle().isDip(sample.epochSeconds()) && !aloneCheck.skipsDip();
         double threads = dips ? threadsInDip(signals) : limit.threads();

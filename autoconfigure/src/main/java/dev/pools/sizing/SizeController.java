@@ -49,7 +49,7 @@ public final class SizeController {
     public Decision decide(Sample sample) {
         boolean overruled = sample.size() != size || !sample.bounds().equals(bounds);
         Mode current = overruled ? KeepingUp.at(sample.size(), ProbeSchedule.INITIAL) : mode;
-        LoadSignals now = signals.after(sample, current);
+        LoadSignals now = (overruled ? signals.withoutCrowding() : signals).after(sample, current);
         if (sample.size() < current.size()) {
             // The last decision wanted more than one step may add.
             return decision(sample, new Mode.Step(current, Reasons.returning(current.size())), now);

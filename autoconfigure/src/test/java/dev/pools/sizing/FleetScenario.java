@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 
 /**
@@ -148,6 +149,23 @@ final class FleetScenario extends Scenario {
         limitTo(full);
         world.run(60);
         recovers();
+    }
+
+    /** One of the resting pools gets tasks that end only once four more than its core size run at once. */
+    void aRestingPoolStalls() {
+        startWithTooManyPools(() -> 2 * overload * peak);
+        SimulatedPool stalled = pools.get(0);
+        List<Consumer<Boolean>> waiting = new ArrayList<>();
+        SimulatedPool.Task healthy = stalled.task;
+        stalled.task = end -> {
+            waiting.add(end);
+            if (waiting.size() == stalled.coreSize + 4) {
+                stalled.task = healthy;
+                waiting.forEach(healthy::run);
+            }
+        };
+        world.run(120);
+        atLeast("tasks that ran at once", waiting.size(), stalled.coreSize + 4);
     }
 
     /** The best point is one to three calls for each pool: too many to rest, and hardly enough to dip from. */

@@ -101,7 +101,8 @@ class SimulatedScenariosTest {
                 fleetSeed("by a cost that rises in steps", FleetScenario::capacityHalvesUnderAFleetThatKeptUp, 2133),
                 fleetSeed("by a cut that others use up", FleetScenario::capacityHalvesUnderAFleetThatKeptUp, 3090),
                 fleetSeed("by a pool that dips at another time", FleetScenario::oneClockIsWrong, 2166),
-                fleetSeed("by pools that rest and do not dip", FleetScenario::morePoolsThanCapacity, 2108));
+                fleetSeed("by pools that rest and do not dip", FleetScenario::morePoolsThanCapacity, 2108),
+                fleetSeed("into resting while its tasks wait for each other", FleetScenario::aRestingPoolStalls, 2102));
     }
 
     private static DynamicTest seed(String name, Consumer<PoolScenario> script, long seed) {
