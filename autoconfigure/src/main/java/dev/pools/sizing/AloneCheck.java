@@ -29,6 +29,10 @@ record AloneCheck(boolean skipsDip, double usualSpeedup, double score, boolean s
     /** With heavy tails the check would never end, so each skip that shows nothing counts this much for being alone. */
     private static final double PRESUMPTION = 0.5;
 
+    boolean leansToAlone() {
+        return score > UNDECIDED.score;
+    }
+
     boolean isAlone() {
         return score > ENOUGH;
     }

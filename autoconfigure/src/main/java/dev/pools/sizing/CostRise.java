@@ -21,7 +21,7 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     private static final double SHORTEST_WINDOW_SECONDS = 0.4;
     private static final double TOLERATED = 1.15;
     private static final double TOLERATED_AFTER_JUMP = 1.35;
-    private static final double TOLERATED_BEFORE_PROBE = 1.2;
+    private static final double TOLERATED_BEFORE_PROBE = 1.5;
     private static final double STOPS_GROWTH = 1.3;
     private static final double JUMP = 1.5;
     private static final double ENOUGH_EXCESS = 0.3;

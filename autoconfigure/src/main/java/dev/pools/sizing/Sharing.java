@@ -141,7 +141,8 @@ record Sharing(
     }
 
     boolean suspectsCrowding(Sample.Bounds bounds) {
-        return Crowding.isSuggestedBy(aloneCheck.usualSpeedup(), limit, bounds);
+        // A lone pool's own probes would find a recovery sooner than a rest allows.
+        return !aloneCheck.leansToAlone() && Crowding.isSuggestedBy(aloneCheck.usualSpeedup(), limit, bounds);
     }
 
     private Sharing cutForCrowding(Sample.Bounds bounds) {
