@@ -147,7 +147,7 @@
     <dependency>
       <groupId>org.springframework.cloud</groupId>
       <artifactId>spring-cloud-context</artifactId>
-      <version>4.3.0</version>
+      <version>4.3.3</version>
       <optional>true</optional>
       <exclusions>
         <exclusion>
@@ -191,13 +191,13 @@
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-inprocess</artifactId>
-      <version>1.85.1</version>
+      <version>1.86.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-stub</artifactId>
-      <version>1.85.1</version>
+      <version>1.86.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

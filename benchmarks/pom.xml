@@ -70,7 +70,7 @@
     <dependency>
       <groupId>org.jboss.threads</groupId>
       <artifactId>jboss-threads</artifactId>
-      <version>3.9.1</version>
+      <version>3.12.0</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
@@ -84,13 +84,13 @@
     <dependency>
       <groupId>io.github.resilience4j</groupId>
       <artifactId>resilience4j-bulkhead</artifactId>
-      <version>2.3.0</version>
+      <version>2.4.0</version>
     </dependency>
     <!-- Hadoop's shaded pair, which keeps its libraries apart from Boot's. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
-      <version>3.4.1</version>
+      <version>3.5.0</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -101,7 +101,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
-      <version>3.4.1</version>
+      <version>3.5.0</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>

@@ -1,6 +1,6 @@
 // Checks the dashboards against Grafana's own types. Each is written out as a typed literal for the TypeScript compiler.
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import ts from 'typescript';
 
 const PANELS = { timeseries: 'TimeSeries', stat: 'Stat', table: 'Table', 'state-timeline': 'StateTimeline' };
 
@@ -19,22 +19,17 @@ function panelChecks(panel) {
   return [literal(panel.options, `${types}.Options`), custom ? literal(custom, `${types}.FieldConfig`) : ''];
 }
 
-function problems(name, dashboard) {
+function fitsSchema(name, dashboard) {
   const file = `target/${name}.ts`;
   writeFileSync(file, [PRELUDE, literal(dashboard, 'Dashboard'), ...dashboard.panels.flatMap(panelChecks)].join('\n'));
-  const program = ts.createProgram([file], {
-    strict: true,
-    skipLibCheck: true,
-    module: ts.ModuleKind.Preserve,
-    target: ts.ScriptTarget.ES2022,
-  });
-  return ts.getPreEmitDiagnostics(program).map((d) => ts.flattenDiagnosticMessageText(d.messageText, '\n'));
+  const options = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'preserve', '--pretty', 'false'];
+  return spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', ...options, file], { stdio: 'inherit' }).status === 0;
 }
 
 mkdirSync('target', { recursive: true });
 for (const name of readdirSync('../grafana/dashboards')) {
   const dashboard = JSON.parse(readFileSync(`../grafana/dashboards/${name}`, 'utf8'));
-  const found = problems(name, dashboard);
-  console.log(`${name}: ${found.length ? found.join('\n') : `${dashboard.panels.length} panels fit the schema`}`);
-  if (found.length) process.exitCode = 1;
+  const fits = fitsSchema(name, dashboard);
+  console.log(`${name}: ${fits ? `${dashboard.panels.length} panels fit` : 'does not fit'} the schema`);
+  if (!fits) process.exitCode = 1;
 }

@@ -12,7 +12,7 @@ public enum PoolType {
     CACHED,
     /** Runs tasks after a delay or periodically. */
     SCHEDULED,
-    /** Virtual threads, at most {@code max-size} at once. Needs Java 21. */
+    /** Virtual threads, at most {@code max-size} at once. */
     VIRTUAL;
 
     @Override

@@ -55,7 +55,7 @@ final class ChangeJson {
             Instant expiresAt = override.expiresAt();
             List<String> keys = expiresAt == null
                     ? untimed
-                    : timed.computeIfAbsent(expiresAt.truncatedTo(ChronoUnit.SECONDS), time -> new ArrayList<>());
+                    : timed.computeIfAbsent(expiresAt.truncatedTo(ChronoUnit.SECONDS), _ -> new ArrayList<>());
             keys.add(override.setting().key());
         }
         boolean allAlike = timed.size() + (untimed.isEmpty() ? 0 : 1) == 1;

@@ -153,6 +153,6 @@ public class PoolsEndpoint {
     private Json lastIncident(PoolSnapshot pool) {
         Series series = history.of(pool.name());
         List<Incident> incidents = series == null ? List.of() : series.incidents();
-        return new Json().put("lastIncident", incidents.isEmpty() ? null : TimelineJson.brief(incidents.get(0)));
+        return new Json().put("lastIncident", incidents.isEmpty() ? null : TimelineJson.brief(incidents.getFirst()));
     }
 }

@@ -37,7 +37,7 @@ final class TimelineJson {
         return new Json()
                 .put("start", incident.start())
                 .put("end", incident.end())
-                .put("kind", incident.kinds().get(0))
+                .put("kind", incident.kinds().getFirst())
                 .put("cause", incident.finding().cause());
     }
 

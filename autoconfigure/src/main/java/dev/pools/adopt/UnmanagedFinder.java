@@ -98,8 +98,7 @@ public final class UnmanagedFinder implements UnmanagedExecutors {
         for (Thread thread : liveThreads()) {
             Matcher name = DEFAULT_THREAD_NAME.matcher(thread.getName());
             if (name.matches()) {
-                groups.computeIfAbsent(name.group(1), prefix -> new ArrayList<>())
-                        .add(thread);
+                groups.computeIfAbsent(name.group(1), _ -> new ArrayList<>()).add(thread);
             }
         }
         adoptedExecutors().forEach(executor -> groups.remove(defaultPrefix(executor.getThreadFactory())));

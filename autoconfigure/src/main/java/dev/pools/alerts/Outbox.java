@@ -48,7 +48,7 @@ final class Outbox {
     synchronized void add(PoolEvent event) {
         Finding finding = Alert.findingOf(event);
         Topic topic = topics.computeIfAbsent(
-                event.pool() + " " + (finding == null ? "changed" : finding.kind()), name -> new Topic());
+                event.pool() + " " + (finding == null ? "changed" : finding.kind()), _ -> new Topic());
         boolean opens = event instanceof PoolEvent.FindingOpened;
         // An open finding is published again when its diagnosis changes, which is not another opening.
         boolean counts = finding == null || (opens && !topic.open);

@@ -160,8 +160,8 @@ final class Webhook {
         client = null;
         Future<HttpResponse<Void>> exchange = used.sendAsync(
                 target.format().request(address, target.secret(), instance, alerts, Instant.now()),
-                HttpResponse.BodyHandlers.ofByteArrayConsumer(part ->
-                        part.filter(bytes -> reply.size() < MAX_REPLY_BYTES).ifPresent(reply::writeBytes)));
+                HttpResponse.BodyHandlers.ofByteArrayConsumer(
+                        part -> part.filter(_ -> reply.size() < MAX_REPLY_BYTES).ifPresent(reply::writeBytes)));
         try {
             // A request's own time-out ends at the headers, and would let a reply trickle for ever.
             HttpResponse<Void> response = exchange.get(properties.timeout().toNanos(), TimeUnit.NANOSECONDS);

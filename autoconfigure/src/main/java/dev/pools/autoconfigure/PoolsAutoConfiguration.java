@@ -107,7 +107,7 @@ public final class PoolsAutoConfiguration {
     }
 
     static CollaboratorSource collaborators(ApplicationCollaborators beans) {
-        return (name, settings, setters) -> new Collaborators(
+        return (_, settings, setters) -> new Collaborators(
                 beans.threadFactory(settings),
                 beans.rejectionHandler(settings),
                 beans.decorator(),
@@ -175,7 +175,7 @@ public final class PoolsAutoConfiguration {
 
         @Bean
         ApplicationListener<EnvironmentChangeEvent> poolsRefreshListener(Reloader reloader) {
-            return event -> reloader.reload();
+            return _ -> reloader.reload();
         }
     }
 }

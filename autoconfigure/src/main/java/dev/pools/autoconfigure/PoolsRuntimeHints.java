@@ -1,13 +1,9 @@
 package dev.pools.autoconfigure;
 
-import static org.springframework.aot.hint.MemberCategory.INVOKE_PUBLIC_METHODS;
-
 import dev.pools.adopt.WebServerAdopter;
 import dev.pools.engine.ScheduledPool;
 import dev.pools.engine.StandardPool;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 
@@ -28,9 +24,6 @@ final class PoolsRuntimeHints implements RuntimeHintsRegistrar {
                 .registerTypeIfPresent(loader, WebServerAdopter.BOOT_3)
                 .registerTypeIfPresent(loader, WebServerAdopter.BOOT_4)
                 .registerTypeIfPresent(loader, WebServerAdopter.BOOT_4_TOMCAT)
-                .registerTypeIfPresent(loader, WebServerAdopter.BOOT_4_JETTY)
-                // Virtual threads, from Java 17 bytecode.
-                .registerTypeIfPresent(loader, "java.lang.Thread$Builder", INVOKE_PUBLIC_METHODS)
-                .registerType(Thread.class, type -> type.withMethod("ofVirtual", List.of(), ExecutableMode.INVOKE));
+                .registerTypeIfPresent(loader, WebServerAdopter.BOOT_4_JETTY);
     }
 }

@@ -113,7 +113,7 @@ final class Preinitializer implements ApplicationContextInitializer<Configurable
             Thresholds thresholds = Binder.get(environment).bindOrCreate("sample", Thresholds.class);
             History history = new History(Clock.systemUTC(), thresholds.window());
             Findings findings =
-                    new Findings(thresholds, history, new WorkerSampler(registry, registry::shutDownBy), event -> {});
+                    new Findings(thresholds, history, new WorkerSampler(registry, registry::shutDownBy), _ -> {});
             Reloader reloads = new Reloader(environment, Duration.ZERO, registry::configure);
             new PoolMeters(registry, findings, history, reloads, new MeterRegistries(List.of()), System::nanoTime)
                     .bindTo(new SimpleMeterRegistry());

@@ -31,7 +31,7 @@ public final class StandalonePools {
         Pool pool = registry.create(name, settings);
         if (pool.settings().get(Setting.ADAPTIVE)) {
             Ticker ticker = new Ticker();
-            ticker.start(registry, List.of((nanos, pools) -> {
+            ticker.start(registry, List.of((_, _) -> {
                 if (pool.isShutdown()) {
                     ticker.stop();
                 }
@@ -47,7 +47,7 @@ public final class StandalonePools {
                 PoolsAutoConfiguration.collaborators(
                         new ApplicationCollaborators(noBeans, noBeans.getBeanProvider(TaskDecorator.class))),
                 ForeignPools::of,
-                event -> {},
+                _ -> {},
                 Clock.systemUTC());
     }
 }

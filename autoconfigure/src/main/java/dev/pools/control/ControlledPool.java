@@ -223,7 +223,7 @@ final class ControlledPool {
         Overrides next = overrides.with(values, request, clock.instant());
         List<String> notes = live.with(implied).equals(live)
                 ? List.of()
-                : List.of(implied.keys().get(0) + " moves too, because the pool has one size.");
+                : List.of(implied.keys().getFirst() + " moves too, because the pool has one size.");
         PoolChange change;
         try {
             change = moveTo(baseline, next, Cause.of(request), notes);

@@ -61,8 +61,8 @@ public final class DefaultPoolRegistry implements PoolRegistry {
     private final Function<Executor, ManagedPool> foreignPools;
     private final Consumer<PoolEvent> events;
     private final Clock clock;
-    private volatile Function<String, List<Finding>> findings = name -> List.of();
-    private volatile Function<PoolSnapshot, Optional<SizeAdvice>> sizeAdvice = pool -> Optional.empty();
+    private volatile Function<String, List<Finding>> findings = _ -> List.of();
+    private volatile Function<PoolSnapshot, Optional<SizeAdvice>> sizeAdvice = _ -> Optional.empty();
     private volatile PoolsConfiguration configuration = PoolsConfiguration.EMPTY;
     private volatile @Nullable Parent parent;
     private volatile boolean started;
@@ -126,7 +126,7 @@ public final class DefaultPoolRegistry implements PoolRegistry {
         });
         List<ControlledPool> parents = parentsPools(fresh);
         parents.forEach(pool -> fresh.remove(pool.name()));
-        add(fresh, Origin.CONFIGURED, pool -> {});
+        add(fresh, Origin.CONFIGURED, _ -> {});
         for (ControlledPool pool : parents) {
             inherited.add(pool.name());
             pools.put(pool.name(), pool);

@@ -18,7 +18,7 @@ public final class Ticker {
     private final BackgroundThreads threads = new BackgroundThreads("pools-tick-");
 
     /** Holds what listeners schedule between two ticks. It has no thread: the tick's runs what falls due. */
-    private final ScheduledThreadPoolExecutor betweenTicks = new ScheduledThreadPoolExecutor(0, task -> null);
+    private final ScheduledThreadPoolExecutor betweenTicks = new ScheduledThreadPoolExecutor(0, _ -> null);
 
     private @Nullable Thread thread;
     private volatile boolean paused;

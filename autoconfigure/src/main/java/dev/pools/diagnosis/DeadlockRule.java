@@ -42,7 +42,7 @@ final class DeadlockRule {
             return Optional.empty();
         }
         return Optional.of(Verdict.of(Cause.DEADLOCK, "The workers wait for tasks that are queued behind them.")
-                .byTask(deadlock.waiting().isEmpty() ? null : deadlock.waiting().get(0))
+                .byTask(deadlock.waiting().isEmpty() ? null : deadlock.waiting().getFirst())
                 .curedBy(cure(deadlock, evidence))
                 .adding(" That frees them for now. For good, give " + quoteSome(deadlock.awaited())
                         + " a pool of its own, or chain it with thenCompose and do not wait."));

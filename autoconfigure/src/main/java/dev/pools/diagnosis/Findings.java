@@ -80,7 +80,7 @@ public final class Findings implements TickListener {
     public void onTick(long nanos, List<PoolSnapshot> pools) {
         stacks.beginTick(nanos / 1e9);
         for (PoolSnapshot pool : pools) {
-            diagnoses.computeIfAbsent(pool.name(), name -> begin(pool)).evaluate(pool, pools);
+            diagnoses.computeIfAbsent(pool.name(), _ -> begin(pool)).evaluate(pool, pools);
         }
         if (diagnoses.size() > pools.size()) {
             // Nothing is known of a pool that can no longer be read, so its findings would otherwise never close.

@@ -57,8 +57,8 @@ final class FullDownstreamRules {
         if (waiting < 0.1 || slowdownPastTheLimit >= evidence.thresholds.slowdown()) {
             return Optional.empty();
         }
-        return Optional.of(full(evidence, "." + places.get(0).describe() + WAY_OUT + evidence.shedding())
-                .byTask(places.get(0).taskName()));
+        return Optional.of(full(evidence, "." + places.getFirst().describe() + WAY_OUT + evidence.shedding())
+                .byTask(places.getFirst().taskName()));
     }
 
     static Optional<Verdict> adaptivePoolHasSettled(Evidence evidence) {

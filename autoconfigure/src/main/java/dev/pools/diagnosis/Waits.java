@@ -87,7 +87,7 @@ record Waits(List<Place> places) {
                 place.activity,
                 place.frame,
                 (double) here.size() / stacks.size(),
-                shorten(here.get(0).frames()))));
+                shorten(here.getFirst().frames()))));
         places.sort(comparingDouble(Place::share).reversed());
         return new Waits(List.copyOf(places));
     }
@@ -113,7 +113,7 @@ record Waits(List<Place> places) {
         // Only what the application calls itself: a library may use any of these to wait for a reply.
         List<StackTraceElement> called = above.stream()
                 .filter(frame -> !frame.getClassName().contains("$$Lambda"))
-                .reduce((inner, outer) -> outer)
+                .reduce((_, outer) -> outer)
                 .stream()
                 .toList();
         if (hasAny(called, List.of("java.util.concurrent.Semaphore"))) {

@@ -90,7 +90,7 @@ public final class WorkerSampler implements TickListener, WorkerReadings {
             TaskStats tasks = pool.stats().tasks();
             if (tasks != null) {
                 WorkerTime time =
-                        times.computeIfAbsent(pool.name(), name -> new WorkerTime(ManagementFactory.getThreadMXBean()));
+                        times.computeIfAbsent(pool.name(), _ -> new WorkerTime(ManagementFactory.getThreadMXBean()));
                 if (time.advance(tasks.runTime().totalSeconds()) || pool.stats().activeCount() > 0) {
                     awaitingVisit.put(pool.name(), time);
                 }

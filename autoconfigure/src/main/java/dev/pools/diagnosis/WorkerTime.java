@@ -54,7 +54,7 @@ final class WorkerTime {
         for (WorkerSnapshot worker : workers) {
             Duration running = worker.runningFor();
             total += running == null ? 0 : Figures.seconds(running);
-            long id = worker.thread().getId();
+            long id = worker.thread().threadId();
             long nanos = threads.isThreadCpuTimeSupported() ? threads.getThreadCpuTime(id) : -1;
             if (nanos >= 0) {
                 clocks.put(id, nanos);

@@ -41,7 +41,7 @@ final class AwaitedTasks {
                 continue;
             }
             if (blocker instanceof FutureTask) {
-                byFuture.computeIfAbsent(blocker, future -> new ArrayList<>()).add(thread);
+                byFuture.computeIfAbsent(blocker, _ -> new ArrayList<>()).add(thread);
             } else {
                 byThread.put(thread, new Parked(thread, task.startedAt()));
             }

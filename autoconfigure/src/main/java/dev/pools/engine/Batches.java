@@ -40,7 +40,7 @@ final class Batches {
                     await(future, start, nanos);
                 }
             }
-        } catch (TimeoutException e) {
+        } catch (TimeoutException _) {
             // The futures of the tasks that are left say that they were cancelled.
         } finally {
             cancelAll(futures);
@@ -55,7 +55,7 @@ final class Batches {
             } else {
                 future.get(left(start, nanos), NANOSECONDS);
             }
-        } catch (ExecutionException | CancellationException e) {
+        } catch (ExecutionException | CancellationException _) {
             // The caller finds it in the future.
         }
     }

@@ -84,7 +84,7 @@ final class CallbackThreads {
                 }
                 wait(left);
             }
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             return null;
         }
         queued--;

@@ -43,7 +43,7 @@ final class EagerClasses {
             "task.AsyncStage",
             "task.Framework",
             "task.PoolFuture",
-            "task.StageOffsets",
+            "task.StageFields",
             "task.TaskClasses$Kind",
             "task.TaskOptions",
             "task.Wrappers",
@@ -58,7 +58,7 @@ final class EagerClasses {
         for (String name : NAMES) {
             try {
                 Class.forName(EagerClasses.class.getPackageName() + "." + name);
-            } catch (ClassNotFoundException e) {
+            } catch (ClassNotFoundException _) {
                 // A native image knows a class by name only if it was told to.
             }
         }

@@ -122,6 +122,7 @@ final class Intake {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private @Nullable Handover handoverOf(Runnable task) {
         Handover open = handler == null ? null : handover.get();
         return open != null && open.job.task == task && !open.putBack ? open : null;

@@ -59,7 +59,7 @@ final class Outcomes {
         if (tenant != null) {
             try {
                 counters.tenants().record(tenant, waitNanos, runNanos, outcome);
-            } catch (OutOfMemoryError e) {
+            } catch (OutOfMemoryError _) {
                 // A new tenant's entry needs memory. The pool's and the name's counts are right all the same.
             }
         }
@@ -70,7 +70,7 @@ final class Outcomes {
         if (job.future != null) {
             try {
                 finish(job, cause != null ? cause : causeOf(job));
-            } catch (OutOfMemoryError e) {
+            } catch (OutOfMemoryError _) {
                 unfinished.incrementAndGet();
                 keep(job);
             }
@@ -85,7 +85,7 @@ final class Outcomes {
             } else {
                 finishNow(job, null);
             }
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError _) {
             unfinished.incrementAndGet();
             keep(job);
         }
@@ -214,7 +214,7 @@ final class Outcomes {
         void callOrStart() {
             try {
                 finish(job, cause);
-            } catch (OutOfMemoryError e) {
+            } catch (OutOfMemoryError _) {
                 start();
             }
         }
@@ -229,7 +229,7 @@ final class Outcomes {
                     finish(job, cause);
                     unfinished.decrementAndGet();
                     return;
-                } catch (OutOfMemoryError e) {
+                } catch (OutOfMemoryError _) {
                     awaitMemory();
                 }
             }

@@ -82,7 +82,7 @@ final class PoolShutdown {
                             .findFirst())
                     .map(frame -> frame.toStackTraceElement().toString())
                     .orElse(null);
-        } catch (OutOfMemoryError | LinkageError | SecurityException e) {
+        } catch (OutOfMemoryError | LinkageError | SecurityException _) {
             // The shutdown matters more than who asked for it.
         }
     }
@@ -136,7 +136,7 @@ final class PoolShutdown {
     /** Takes out every job, for which the caller must account. A job that a worker has just taken starts interrupted. */
     private NodeList<Job> stop() {
         NodeList<Job> queued = new NodeList<>();
-        Picker<Job> all = job -> true;
+        Picker<Job> all = _ -> true;
         state.repeating = false;
         setGate(PoolState.Gate.CLOSED);
         backlog.search.scan(all, queued);

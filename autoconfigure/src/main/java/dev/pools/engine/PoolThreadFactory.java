@@ -26,21 +26,9 @@ final class PoolThreadFactory implements ThreadFactory {
         this.prefix = settings.get(THREAD_NAME_PREFIX);
         this.daemon = settings.get(DAEMON);
         this.priority = settings.get(THREAD_PRIORITY);
-        this.virtual = settings.get(TYPE) == PoolType.VIRTUAL ? virtualFactory() : null;
-    }
-
-    /** The jar is built for Java 17, and Spring's bridge cannot switch off the inheriting of thread-locals. */
-    private static ThreadFactory virtualFactory() {
-        try {
-            Class<?> builderType = Class.forName("java.lang.Thread$Builder");
-            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-            builderType
-                    .getMethod("inheritInheritableThreadLocals", boolean.class)
-                    .invoke(builder, false);
-            return (ThreadFactory) builderType.getMethod("factory").invoke(builder);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("A pool of type virtual needs Java 21 or later", e);
-        }
+        this.virtual = settings.get(TYPE) == PoolType.VIRTUAL
+                ? Thread.ofVirtual().inheritInheritableThreadLocals(false).factory()
+                : null;
     }
 
     @Override

@@ -101,7 +101,7 @@ final class PoolTimer {
         armed.put(alarm);
         try {
             start();
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError _) {
             // The thread has ended with the last pool, and no other is to be had. The next alarm tries again.
         }
         if (armed.first() == alarm) {
@@ -156,7 +156,7 @@ final class PoolTimer {
                     log.error("A timer of a pool failed, and is tried again until it works", failure);
                     alarm.failing = true;
                 }
-            } catch (Throwable ignored) {
+            } catch (Throwable _) {
                 // With no memory, there is no log either.
             }
         }

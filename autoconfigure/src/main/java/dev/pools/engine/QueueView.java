@@ -119,6 +119,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public int drainTo(Collection<? super Runnable> target, int maxElements) {
         if (requireNonNull(target) == this) {
             throw new IllegalArgumentException("A queue cannot be drained to itself");
@@ -132,6 +133,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public boolean remove(@Nullable Object task) {
         // The very same task is usually near the head. Only a search by equals, which is the application's code, needs
         // a copy.
@@ -163,7 +165,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public void clear() {
-        parts.removals.cancelAll(job -> true);
+        parts.removals.cancelAll(_ -> true);
     }
 
     /** Goes over a copy, so it never throws {@link java.util.ConcurrentModificationException}. */

@@ -75,7 +75,7 @@ public class ScheduledPool extends ScheduledThreadPoolExecutor implements Pool, 
                 task,
                 spin,
                 unit.toNanos(initialDelay),
-                due -> ScheduledTask.after(System.nanoTime(), nanos)));
+                _ -> ScheduledTask.after(System.nanoTime(), nanos)));
     }
 
     private static long positive(long periodNanos) {

@@ -150,7 +150,7 @@ final class StatsReader {
 
     private static int[] counterOf(Map<String, int[]> counters, String key) {
         int[] known = counters.get(key);
-        return known != null ? known : counters.computeIfAbsent(key, absent -> new int[1]);
+        return known != null ? known : counters.computeIfAbsent(key, _ -> new int[1]);
     }
 
     private static Map<String, Integer> counts(Map<String, int[]> counters) {

@@ -96,7 +96,7 @@ final class TaskRunner {
                     clock.restart();
                 }
                 return;
-            } catch (OutOfMemoryError e) {
+            } catch (OutOfMemoryError _) {
                 worker.occupied = true;
                 Outcomes.awaitMemory();
                 worker.occupied = false;
@@ -160,6 +160,7 @@ final class TaskRunner {
     }
 
     /** A failure that was reported from inside the task has been logged by whoever caught it. */
+    @SuppressWarnings("ReferenceEquality")
     private void report(Job job, Throwable failure, boolean thrown, boolean carried) {
         boolean ownLine = thrown || !carried || job.isPeriodic();
         outcomes.failures.record(

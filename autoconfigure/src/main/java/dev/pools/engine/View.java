@@ -37,7 +37,7 @@ record View(Intake intake, TaskOptions options) implements PoolView {
 
     @Override
     public PoolView within(Duration deadline) {
-        long nanos = Math.max(0, Math.min(NANOSECONDS.convert(deadline), LONGEST_DEADLINE_NANOS));
+        long nanos = Math.clamp(NANOSECONDS.convert(deadline), 0L, LONGEST_DEADLINE_NANOS);
         intake.sortForViews();
         return new View(intake, options.withDeadline(nanos));
     }

@@ -40,7 +40,7 @@ public final class History implements TickListener {
         double seconds = nanos / 1e9;
         Instant time = now();
         for (PoolSnapshot pool : pools) {
-            series.computeIfAbsent(pool.name(), name -> new Series(seconds, time, workSeconds))
+            series.computeIfAbsent(pool.name(), _ -> new Series(seconds, time, workSeconds))
                     .add(seconds, time, pool.stats());
         }
     }

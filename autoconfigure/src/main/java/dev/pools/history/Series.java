@@ -153,7 +153,7 @@ public final class Series {
 
     /** Returns the totals at the latest tick. */
     public synchronized Counts latest() {
-        return samples.get(samples.size() - 1).totals;
+        return samples.getLast().totals;
     }
 
     /** Returns what happened after the newest sample that is no newer than this time, or else after the oldest. */
@@ -238,7 +238,7 @@ public final class Series {
 
     /** Adds an incident, or replaces the one that is still going on. */
     public synchronized void record(Incident incident) {
-        if (!incidents.isEmpty() && incidents.get(0).end() == null) {
+        if (!incidents.isEmpty() && incidents.getFirst().end() == null) {
             incidents.remove(0);
         } else if (incidents.size() == KEPT_INCIDENTS) {
             incidents.remove(KEPT_INCIDENTS - 1);

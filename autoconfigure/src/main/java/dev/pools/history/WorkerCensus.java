@@ -40,11 +40,11 @@ public record WorkerCensus(int computing, int waiting, int inNative) {
     }
 
     private static boolean isInJavaCode(Thread runnable, ThreadMXBean threads) {
-        // A virtual thread parks when it reads a socket. Java 17 has no Thread.isVirtual().
-        if (runnable.getClass().getName().equals("java.lang.VirtualThread")) {
+        // A virtual thread parks when it reads a socket.
+        if (runnable.isVirtual()) {
             return true;
         }
-        ThreadInfo info = threads.getThreadInfo(runnable.getId());
+        ThreadInfo info = threads.getThreadInfo(runnable.threadId());
         return info != null && !info.isInNative();
     }
 

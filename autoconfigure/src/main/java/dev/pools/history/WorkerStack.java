@@ -26,8 +26,9 @@ public record WorkerStack(WorkerSnapshot worker, Thread.State state, List<StackT
 
     /** Takes the stacks of these workers, which pauses the application once. */
     public static List<WorkerStack> of(List<WorkerSnapshot> workers) {
-        // All in one pause: on Java 17, Thread.getStackTrace stops the whole application for each.
-        long[] ids = workers.stream().mapToLong(each -> each.thread().getId()).toArray();
+        // All in one pause, so that the states and the stacks show one moment.
+        long[] ids =
+                workers.stream().mapToLong(each -> each.thread().threadId()).toArray();
         ThreadInfo[] dumps = ManagementFactory.getThreadMXBean().getThreadInfo(ids, Integer.MAX_VALUE);
         List<WorkerStack> stacks = new ArrayList<>();
         for (int i = 0; i < workers.size(); i++) {

@@ -36,7 +36,7 @@ public final class MeterRegistries {
 
     /** Returns whether the name is this owner's to use. Two pools of one name would have the same meter ids. */
     boolean claim(MeterRegistry registry, String name, Object owner) {
-        return owners.computeIfAbsent(new Claim(registry, name), free -> owner).equals(owner);
+        return owners.computeIfAbsent(new Claim(registry, name), _ -> owner).equals(owner);
     }
 
     void release(Object owner) {

@@ -100,7 +100,7 @@ final class MeterSet {
         dropped.values().forEach(WorkMeters::remove);
         byTaskName.keySet().removeAll(dropped.keySet());
         for (MainNames.Chosen work : chosen) {
-            byTaskName.computeIfAbsent(work.name(), name -> new WorkMeters(registry, reading, tags, work));
+            byTaskName.computeIfAbsent(work.name(), _ -> new WorkMeters(registry, reading, tags, work));
         }
     }
 
@@ -169,7 +169,7 @@ final class MeterSet {
         FunctionTimer.Builder<PoolReading> builder = FunctionTimer.builder(
                         timer.meterName,
                         reading,
-                        unused -> timer.of(counts.get()).count(),
+                        _ -> timer.of(counts.get()).count(),
                         value(pool -> timer.of(pool).totalSeconds()),
                         TimeUnit.SECONDS)
                 .description(timer.description)
@@ -220,7 +220,7 @@ final class MeterSet {
 
     private ToDoubleFunction<PoolReading> value(Function<PoolSnapshot, @Nullable Number> figure) {
         Supplier<PoolSnapshot> reader = reading.newReader();
-        return unused -> {
+        return _ -> {
             try {
                 Number value = figure.apply(reader.get());
                 return value == null ? Double.NaN : value.doubleValue();

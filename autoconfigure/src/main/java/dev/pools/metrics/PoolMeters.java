@@ -89,11 +89,11 @@ public final class PoolMeters implements MeterBinder, TickListener, AutoCloseabl
             unbound.add(pool);
             return;
         }
-        MainNames names = mainNames.computeIfAbsent(pool, name -> new MainNames());
+        MainNames names = mainNames.computeIfAbsent(pool, _ -> new MainNames());
         sets.forEach((registry, byPool) -> {
             if (registries.claim(registry, pool, this)) {
                 MeterSet set = byPool.computeIfAbsent(
-                        pool, name -> new MeterSet(registry, registries, reading, snapshot, findings));
+                        pool, _ -> new MeterSet(registry, registries, reading, snapshot, findings));
                 set.followSettings(snapshot);
                 set.followNames(names.chosen());
             }

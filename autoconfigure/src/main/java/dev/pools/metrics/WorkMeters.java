@@ -79,7 +79,7 @@ final class WorkMeters {
 
     private ToDoubleFunction<PoolReading> value(ToDoubleFunction<TaskGroupStats> figure) {
         Supplier<PoolSnapshot> reader = reading.newReader();
-        return unused -> {
+        return _ -> {
             for (TaskGroupStats tasks :
                     requireNonNull(reader.get().stats().tasks()).byName()) {
                 if (tasks.name().equals(work.name())) {

@@ -60,7 +60,7 @@ public final class SettingValues {
             if (text.length() <= LONGEST_VALUE && !text.isBlank()) {
                 return convert(setting, text.strip());
             }
-        } catch (ConversionException | IllegalArgumentException e) {
+        } catch (ConversionException | IllegalArgumentException _) {
             // Boot's message names converters and classes, so the one below replaces it.
         }
         String fix = text.startsWith("\"") || text.startsWith("'") ? "remove the quotes" : "use " + expected(setting);

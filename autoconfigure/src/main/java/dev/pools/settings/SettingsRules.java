@@ -186,8 +186,6 @@ public final class SettingsRules {
     }
 
     private void checkVirtual() {
-        int java = Runtime.version().feature();
-        refuse(TYPE, java < 21, "needs Java 21, and this is Java " + java + ": upgrade, or use type cached");
         String reason = "cannot apply to virtual threads, which the JVM makes, as daemons of one priority: remove it";
         require(DAEMON, true, reason);
         require(THREAD_PRIORITY, Thread.NORM_PRIORITY, reason);

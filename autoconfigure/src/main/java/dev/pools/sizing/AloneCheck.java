@@ -56,7 +56,7 @@ record AloneCheck(boolean skipsDip, double usualSpeedup, double score, boolean s
         double seen = -Math.log(1 - Math.min(0.9, speedup));
         double withOthers = LEFT_BY_OTHERS * Math.max(0, usualSpeedup);
         double ratio = (withOthers / 2 - seen) * withOthers / (error * error) + (heavyTails ? PRESUMPTION : 0);
-        double next = score + Math.max(-MOST_AGAINST, Math.min(MOST_FOR, ratio));
+        double next = score + Math.clamp(ratio, -MOST_AGAINST, MOST_FOR);
         return new AloneCheck(false, usualSpeedup, Math.max(0, next), sawOthers || next < UNDECIDED.score / 2);
     }
 }

@@ -71,7 +71,7 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
         double least = suggested ? SUSPECTED + 0.5 : 0;
         // Chance may have misled a pool that only watched, so it rests only after a comparison that it could join.
         double most = mode instanceof Sharing ? MOST_EVIDENCE : CONFIRMED;
-        double sum = Math.max(least, Math.min(most, evidence + ratio));
+        double sum = Math.clamp(evidence + ratio, least, most);
         return new Crowding(seen.slot, Measurement.NONE, Measurement.NONE, sum, ratio > 0 && sum > CONFIRMED);
     }
 
@@ -88,7 +88,7 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
         }
         double slowdown = Math.log(risen.cost() / atCore.cost());
         double variance = variation * variation * (1 / atCore.succeeded() + 1 / risen.succeeded()) + DRIFT * DRIFT;
-        return Math.max(-MOST_AGAINST, Math.min(MOST_FOR, (slowdown - expected / 2) * expected / variance));
+        return Math.clamp((slowdown - expected / 2) * expected / variance, -MOST_AGAINST, MOST_FOR);
     }
 
     boolean isSuspected() {

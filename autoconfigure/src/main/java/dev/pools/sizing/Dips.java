@@ -70,8 +70,8 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, doubl
         double errors = seen.speedup() / Math.max(LEAST_ERROR, seen.standardError(Math.max(spread, variation)));
         // A jump in run times just after the dip would pass for its effect.
         double most = jumped ? ERRORS_BY_CHANCE : MOST_ERRORS_PER_CYCLE;
-        double added = Math.max(-MOST_ERRORS_PER_CYCLE, Math.min(most, errors)) - ERRORS_BY_CHANCE;
-        return Math.max(0, Math.min(MOST_EVIDENCE, evidence + added));
+        double added = Math.clamp(errors, -MOST_ERRORS_PER_CYCLE, most) - ERRORS_BY_CHANCE;
+        return Math.clamp(evidence + added, 0, MOST_EVIDENCE);
     }
 
     private double spreadIn(DipCycle seen) {

@@ -119,6 +119,6 @@ record Measuring(Measurement baseline, Trial recent, ProbeSchedule schedule) imp
     }
 
     private double smallestStep() {
-        return Math.max(SMALLEST_STEP, Math.min(SMALLEST_STEP_IN_NOISE, 1 + STEP_PER_ERROR * baseline.relativeError()));
+        return Math.clamp(1 + STEP_PER_ERROR * baseline.relativeError(), SMALLEST_STEP, SMALLEST_STEP_IN_NOISE);
     }
 }

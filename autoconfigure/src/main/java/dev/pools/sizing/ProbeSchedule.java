@@ -51,7 +51,7 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
         }
 
         private NextProbe postponed(double longest, double nextStep) {
-            double next = Math.max(SHORTEST_PAUSE, Math.min(longest, 2 * pause));
+            double next = Math.clamp(2 * pause, SHORTEST_PAUSE, longest);
             return new NextProbe(nextStep, next, next);
         }
     }

@@ -73,6 +73,7 @@ final class Reasons {
         return text("%d threads gave %.1f successful tasks a second", measured.size(), measured.throughput());
     }
 
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation would need a jar of its own.
     private static String text(String format, Object... values) {
         return String.format(Locale.ROOT, format, values);
     }

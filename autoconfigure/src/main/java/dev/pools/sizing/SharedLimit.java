@@ -93,7 +93,7 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
         if (step > 0 && !mayGrow) {
             return new SharedLimit(threads, 0, 0, 0, costNow, lowest);
         }
-        step = Math.max(-LARGEST_STEP_DOWN, Math.min(LARGEST_STEP_UP, step));
+        step = Math.clamp(step, -LARGEST_STEP_DOWN, LARGEST_STEP_UP);
         return new SharedLimit(threads * Math.exp(step), step, cycles, roomNow, costNow, lowest);
     }
 

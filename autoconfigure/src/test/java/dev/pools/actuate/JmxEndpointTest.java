@@ -16,8 +16,6 @@ import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
@@ -44,7 +42,7 @@ class JmxEndpointTest {
 
     @Test
     void isReadOnlyByDefault() {
-        readOnly.run(context -> {
+        readOnly.run(_ -> {
             assertThat(server.getMBeanInfo(new ObjectName(NAME)).getOperations())
                     .extracting(MBeanOperationInfo::getName)
                     .containsExactlyInAnyOrder("pools", "pool", "tasks", "timeline", "threads", "history", "unmanaged");
@@ -60,7 +58,7 @@ class JmxEndpointTest {
 
     @Test
     void changesAndResetsAPool() {
-        writable.run(context -> {
+        writable.run(_ -> {
             invoke("change", "orders", "coreSize=8, max-size = 16", null, null);
             invoke("change", "orders", "keepAlive=5s", "30m", "sale, spring");
 
@@ -93,7 +91,7 @@ class JmxEndpointTest {
     @Test
     void hugeTextIsRefusedAndNotEchoed() {
         String huge = "9".repeat(1_000_000);
-        writable.run(context -> Map.of(
+        writable.run(_ -> Map.of(
                         "no pool", new Object[] {huge, "coreSize=3", null, null},
                         "2000 characters", new Object[] {"orders", "coreSize=3,".repeat(100_000), null, null},
                         "ttl cannot be", new Object[] {"orders", "coreSize=3", huge, null},
@@ -106,7 +104,6 @@ class JmxEndpointTest {
     }
 
     @Test
-    @EnabledForJreRange(min = JRE.JAVA_21)
     void showsTheStacksOfVirtualThreads() {
         readOnly.withPropertyValues("pools.calls.type=virtual", "pools.calls.max-size=10")
                 .run(context -> {

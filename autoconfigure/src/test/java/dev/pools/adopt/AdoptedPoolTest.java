@@ -48,7 +48,7 @@ class AdoptedPoolTest {
     @Test
     void itIsReadInPlace() {
         ThreadPoolExecutor executor = executor(2, 4, new ArrayBlockingQueue<>(10));
-        executor.setRejectedExecutionHandler((task, pool) -> {});
+        executor.setRejectedExecutionHandler((_, _) -> {});
         test.occupy(executor, 5);
         await().atMost(60, SECONDS).until(() -> executor.getActiveCount() == 2);
 

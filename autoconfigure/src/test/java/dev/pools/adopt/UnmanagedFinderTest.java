@@ -62,7 +62,7 @@ class UnmanagedFinderTest {
                     String adopted = prefixOf(context.getBean("adopted", Executor.class));
                     Executor hidden = context.getBean("hidden", Executor.class);
                     String hiddenPrefix = prefixOf(hidden);
-                    try (Occupied unused = new Occupied(hidden)) {
+                    try (Occupied _ = new Occupied(hidden)) {
                         Map<String, Object> answer =
                                 context.getBean(PoolsJmxExtension.class).unmanaged();
 

@@ -71,7 +71,7 @@ class WebServerPoolTest {
             Callable<Boolean> shrunk = () -> registry.snapshot(server).stats().poolSize() <= 10;
             registry.change(server, sizes(2, 10));
             List<Future<?>> load = IntStream.range(0, CLIENTS)
-                    .<Future<?>>mapToObj(i -> clients.submit(() -> {
+                    .<Future<?>>mapToObj(_ -> clients.submit(() -> {
                         while (!done.get()) {
                             assertThat(http.send(request, HttpResponse.BodyHandlers.ofString())
                                             .body())

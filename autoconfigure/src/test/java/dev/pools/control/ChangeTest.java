@@ -191,12 +191,12 @@ class ChangeTest {
         Engines engines = new Engines(Framework.NONE);
         DefaultPoolRegistry own = new DefaultPoolRegistry(
                 engines,
-                (name, settings, setter) -> {
+                (_, _, setter) -> {
                     setters.add(setter);
                     return new Collaborators(null, null, null, null, setter);
                 },
                 ForeignPools::of,
-                event -> {},
+                _ -> {},
                 Clock.systemUTC());
         PoolSettings written = settings(sizes.split(" ")).with(settings("type=scheduled"));
         own.create("p", written);

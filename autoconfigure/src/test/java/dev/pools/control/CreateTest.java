@@ -121,7 +121,7 @@ class CreateTest {
     @Test
     void aPoolNeedsNoContext() throws Exception {
         Pool pool = Pools.create("alone", settings("core-size=1", "propagate-context=true"));
-        try (MDC.MDCCloseable unused = MDC.putCloseable("user", "ada")) {
+        try (MDC.MDCCloseable _ = MDC.putCloseable("user", "ada")) {
             assertThat(threadOf(pool)).isEqualTo("alone-1");
             assertThat(pool.submit(() -> MDC.get("user")).get()).isEqualTo("ada");
             ((ThreadPoolExecutor) pool).setMaximumPoolSize(3);

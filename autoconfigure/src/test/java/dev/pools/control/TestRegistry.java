@@ -31,7 +31,7 @@ public final class TestRegistry implements AfterEachCallback {
     public final List<PoolEvent> events = new CopyOnWriteArrayList<>();
     public final DefaultPoolRegistry registry = new DefaultPoolRegistry(
             engines,
-            (name, settings, setters) -> {
+            (name, _, setters) -> {
                 if (name.equals("unmakeable")) {
                     throw new IllegalArgumentException("no such bean");
                 }
@@ -93,7 +93,7 @@ public final class TestRegistry implements AfterEachCallback {
             executor.execute(() -> {
                 try {
                     over.await();
-                } catch (InterruptedException e) {
+                } catch (InterruptedException _) {
                     Thread.currentThread().interrupt();
                 }
             });

@@ -33,7 +33,7 @@ class TickTest {
     private final DefaultPoolRegistry registry = test.registry;
     private final ThreadPoolExecutor legacy = (ThreadPoolExecutor) Executors.newCachedThreadPool();
     private final List<List<PoolSnapshot>> heard = new ArrayList<>();
-    private final Tick tick = new Tick(registry, List.of((nanos, pools) -> heard.add(pools)));
+    private final Tick tick = new Tick(registry, List.of((_, pools) -> heard.add(pools)));
 
     @BeforeEach
     void idle() {

@@ -212,7 +212,7 @@ final class SimulatedPool implements WorkerReadings {
 
     private void admit(Task task) {
         task.submitted = now();
-        queues.computeIfAbsent(isFair() ? task.source.group() : "", group -> new ArrayDeque<>())
+        queues.computeIfAbsent(isFair() ? task.source.group() : "", _ -> new ArrayDeque<>())
                 .add(task);
         queued++;
         dispatch();
@@ -238,7 +238,7 @@ final class SimulatedPool implements WorkerReadings {
     private void dispatch() {
         if (isFair() && queues.containsKey("")) {
             queues.remove("")
-                    .forEach(task -> queues.computeIfAbsent(task.source.group(), group -> new ArrayDeque<>())
+                    .forEach(task -> queues.computeIfAbsent(task.source.group(), _ -> new ArrayDeque<>())
                             .add(task));
         }
         while (queued > 0 && running.size() < threads) {
@@ -313,10 +313,10 @@ final class SimulatedPool implements WorkerReadings {
     }
 
     private List<Totals> totalsOf(Source source) {
-        Totals name = byName.computeIfAbsent(source.name, key -> new Totals());
+        Totals name = byName.computeIfAbsent(source.name, _ -> new Totals());
         return source.tenant == null
                 ? List.of(all, name)
-                : List.of(all, name, byTenant.computeIfAbsent(source.tenant, key -> new Totals()));
+                : List.of(all, name, byTenant.computeIfAbsent(source.tenant, _ -> new Totals()));
     }
 
     PoolSnapshot snapshot() {

@@ -28,8 +28,6 @@ import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.zip.Deflater;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 
@@ -99,7 +97,6 @@ class SizeAdviceTest {
     }
 
     @Test
-    @EnabledForJreRange(min = JRE.JAVA_21)
     void virtualThreadsNeedNoCpuClock() {
         application
                 .withPropertyValues("pools.work.type=virtual", "pools.work.max-size=" + THREADS)
@@ -111,7 +108,7 @@ class SizeAdviceTest {
         try (ServerSocket silent = new ServerSocket(0, 2 * THREADS, InetAddress.getLoopbackAddress())) {
             Map<Thread, Socket> connections = new ConcurrentHashMap<>();
             Callable<?> read = () -> {
-                Socket socket = connections.computeIfAbsent(Thread.currentThread(), worker -> new Socket());
+                Socket socket = connections.computeIfAbsent(Thread.currentThread(), _ -> new Socket());
                 if (!socket.isConnected()) {
                     socket.connect(silent.getLocalSocketAddress());
                     socket.setSoTimeout(40);
@@ -188,9 +185,9 @@ class SizeAdviceTest {
 
     /** Returns a function that ticks an evaluator of its own at a given time, and returns the advice. */
     private static LongFunction<SizeAdvice> ticker(PoolRegistry registry, double cpuLoad) {
-        WorkerSampler sampler = new WorkerSampler(registry, name -> null, () -> cpuLoad);
+        WorkerSampler sampler = new WorkerSampler(registry, _ -> null, () -> cpuLoad);
         History history = new History(Clock.systemUTC(), Duration.ofSeconds(10));
-        Findings findings = new Findings(ScriptedPool.thresholds(Map.of()), history, sampler, event -> {});
+        Findings findings = new Findings(ScriptedPool.thresholds(Map.of()), history, sampler, _ -> {});
         return nanos -> {
             List<PoolSnapshot> pools = List.of(registry.snapshot("work"));
             history.onTick(nanos, pools);

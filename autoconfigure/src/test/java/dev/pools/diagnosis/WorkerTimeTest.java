@@ -17,7 +17,7 @@ class WorkerTimeTest {
         ThreadMXBean silent = (ThreadMXBean) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {ThreadMXBean.class},
-                (proxy, method, arguments) -> method.getReturnType() == boolean.class ? false : null);
+                (_, method, _) -> method.getReturnType() == boolean.class ? false : null);
         WorkerTime time = new WorkerTime(silent);
 
         for (int second = 1; second <= 20; second++) {

@@ -39,7 +39,7 @@ class AdmissionTest {
     void aShrunkQueueRunsAllItHoldsAndAdmitsNothingUntilItIsBelowTheNewBound() {
         StandardPool pool = rig.pool("core-size=1 queue-capacity=10");
         Semaphore steps = new Semaphore(0);
-        IntStream.range(0, 11).forEach(i -> pool.execute(steps::acquireUninterruptibly));
+        IntStream.range(0, 11).forEach(_ -> pool.execute(steps::acquireUninterruptibly));
 
         rig.change(pool, "queue-capacity=3");
 
@@ -63,7 +63,7 @@ class AdmissionTest {
         rig.occupy(pool, 1);
         pool.execute(rig::hold);
         List<Future<Object>> submitters = IntStream.range(0, 3)
-                .mapToObj(i -> Rig.<Object>blocked(() -> pool.submit(rig::hold)))
+                .mapToObj(_ -> Rig.<Object>blocked(() -> pool.submit(rig::hold)))
                 .toList();
         assertThat(submitters).noneMatch(Future::isDone);
 
@@ -80,7 +80,7 @@ class AdmissionTest {
         StandardPool pool = rig.pool("core-size=" + workers + " prestart-core-threads=true");
         for (int round = 0; round < 200; round++) {
             // Tiny tasks first, so that the barrier's tasks meet a pool that is spinning and holding back wake-ups.
-            IntStream.range(0, 200).forEach(i -> pool.execute(() -> {}));
+            IntStream.range(0, 200).forEach(_ -> pool.execute(() -> {}));
             CyclicBarrier all = new CyclicBarrier(workers);
             for (Future<Integer> meeting :
                     pool.invokeAll(Collections.<Callable<Integer>>nCopies(workers, () -> all.await(30, SECONDS)))) {
@@ -95,7 +95,7 @@ class AdmissionTest {
         for (int round = 0; round < 50; round++) {
             eventually().until(() -> rig.idleWorkers(pool) == 32);
             CountDownLatch submitted = new CountDownLatch(1);
-            IntStream.range(0, 34).forEach(i -> pool.execute(() -> Rig.waitFor(submitted)));
+            IntStream.range(0, 34).forEach(_ -> pool.execute(() -> Rig.waitFor(submitted)));
             submitted.countDown();
         }
         assertOutcomes(pool, Map.of(SUCCEEDED, 1_700));
@@ -129,7 +129,7 @@ class AdmissionTest {
                 pool.getQueue().offer(this);
             }
         }
-        IntStream.range(0, 100).forEach(i -> pool.execute(new Endless()));
+        IntStream.range(0, 100).forEach(_ -> pool.execute(new Endless()));
 
         rig.change(pool, "core-size=1 max-size=1");
 

@@ -27,7 +27,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
@@ -35,7 +34,6 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 
 /** Under a real Java agent, each of twenty requests finds its own context in its task, as it does on the JDK's pool. */
-@Tag("java21")
 class AgentsTest {
 
     private static final int REQUESTS = 20;
@@ -86,7 +84,7 @@ class AgentsTest {
         public void inRequest(int number, Runnable request) {
             Span span =
                     GlobalOpenTelemetry.getTracer("test").spanBuilder("request").startSpan();
-            try (Scope unused = span.makeCurrent()) {
+            try (Scope _ = span.makeCurrent()) {
                 request.run();
             } finally {
                 span.end();
@@ -143,9 +141,7 @@ class AgentsTest {
                             "pools.scheduled.type=scheduled",
                             "pools.scheduled.core-size=1",
                             "pools.other.max-size=1",
-                            Runtime.version().feature() >= 21
-                                    ? "pools.other.type=virtual"
-                                    : "pools.other.growth=threads-first")
+                            "pools.other.type=virtual")
                     .applyTo(context);
             context.register(PoolsAutoConfiguration.class, Application.class, Service.class);
             context.refresh();

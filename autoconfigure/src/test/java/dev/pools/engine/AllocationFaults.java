@@ -62,7 +62,7 @@ public final class AllocationFaults extends ClassLoader {
         if (!watching) {
             return;
         }
-        int pass = PASSES.computeIfAbsent(step, first -> new AtomicInteger()).incrementAndGet();
+        int pass = PASSES.computeIfAbsent(step, _ -> new AtomicInteger()).incrementAndGet();
         boolean triggered = pass == triggerPass && step.equals(trigger);
         if (triggered) {
             outageEnd = System.nanoTime() + outageNanos;

@@ -28,7 +28,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -37,7 +36,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.task.TaskRejectedException;
 
 /** Every {@code …Async} stage of a {@link CompletableFuture} is counted and finished like a future of the pool's own. */
-@Tag("java21")
 @Timeout(60)
 class AsyncStagesTest {
 
@@ -57,19 +55,19 @@ class AsyncStagesTest {
                 CompletableFuture.runAsync(body::get, pool),
                 new CompletableFuture<Integer>().completeAsync(body, pool),
                 one.thenApplyAsync(a -> a * body.get(), pool),
-                one.thenAcceptAsync(a -> body.get(), pool),
+                one.thenAcceptAsync(_ -> body.get(), pool),
                 one.thenRunAsync(body::get, pool),
-                one.thenComposeAsync(a -> completedFuture(body.get()), pool),
-                one.handleAsync((a, failure) -> body.get(), pool),
-                one.whenCompleteAsync((a, failure) -> body.get(), pool),
-                failed.exceptionallyAsync(failure -> body.get(), pool),
-                failed.exceptionallyComposeAsync(failure -> completedFuture(body.get()), pool),
+                one.thenComposeAsync(_ -> completedFuture(body.get()), pool),
+                one.handleAsync((_, _) -> body.get(), pool),
+                one.whenCompleteAsync((_, _) -> body.get(), pool),
+                failed.exceptionallyAsync(_ -> body.get(), pool),
+                failed.exceptionallyComposeAsync(_ -> completedFuture(body.get()), pool),
                 one.thenCombineAsync(two, (a, b) -> a * b * body.get(), pool),
                 one.thenCombineAsync(one, (a, b) -> a * b * body.get(), pool),
-                one.thenAcceptBothAsync(two, (a, b) -> body.get(), pool),
+                one.thenAcceptBothAsync(two, (_, _) -> body.get(), pool),
                 one.runAfterBothAsync(two, body::get, pool),
                 never.applyToEitherAsync(two, b -> b * body.get(), pool),
-                never.acceptEitherAsync(two, b -> body.get(), pool),
+                never.acceptEitherAsync(two, _ -> body.get(), pool),
                 never.runAfterEitherAsync(two, body::get, pool),
                 later.thenApplyAsync(a -> a * body.get(), pool),
                 later.thenCombineAsync(two, (a, b) -> a * b * body.get(), pool));
@@ -102,8 +100,7 @@ class AsyncStagesTest {
     void aStageThatOnlyPassesAFailureOnHasSucceeded() {
         StandardPool pool = rig.pool("core-size=1");
 
-        CompletableFuture<?> stage =
-                failedFuture(new IOException("earlier")).whenCompleteAsync((result, failure) -> {}, pool);
+        CompletableFuture<?> stage = failedFuture(new IOException("earlier")).whenCompleteAsync((_, _) -> {}, pool);
 
         assertThat(failureOf(stage)).hasMessage("earlier");
         assertOutcomes(pool, Map.of(SUCCEEDED, 1));
@@ -155,7 +152,7 @@ class AsyncStagesTest {
         StandardPool pool = busy("");
         AtomicInteger runs = new AtomicInteger();
         List<CompletableFuture<?>> stages = everyStage(pool, runs::incrementAndGet);
-        completedFuture(1).exceptionallyAsync(failure -> runs.addAndGet(100), pool);
+        completedFuture(1).exceptionallyAsync(_ -> runs.addAndGet(100), pool);
 
         List<Runnable> tasks = pool.shutdownNow();
 
@@ -207,7 +204,7 @@ class AsyncStagesTest {
         CompletionStage<Integer> minimal = CompletableFuture.completedStage(0);
 
         CompletionStage<Integer> queued = minimal.thenApplyAsync(zero -> 1 / zero, pool);
-        CompletionStage<Integer> refused = minimal.thenApplyAsync(zero -> 1, pool);
+        CompletionStage<Integer> refused = minimal.thenApplyAsync(_ -> 1, pool);
         rig.release();
 
         assertThat(failureOf(refused.toCompletableFuture())).hasMessageContaining("cannot discard");

@@ -23,11 +23,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,7 +49,7 @@ class DeadlineTest {
 
     private List<Future<?>> fill(PoolView view) {
         List<Future<?>> accepted = new ArrayList<>();
-        assertThatThrownBy(() -> IntStream.range(0, 500).forEach(i -> accepted.add(view.submit(rig::hold))))
+        assertThatThrownBy(() -> IntStream.range(0, 500).forEach(_ -> accepted.add(view.submit(rig::hold))))
                 .isInstanceOf(RejectedExecutionException.class)
                 .hasMessageContaining("cannot finish quote within");
         return accepted;
@@ -119,7 +116,7 @@ class DeadlineTest {
         StandardPool pool = rig.pool("core-size=2");
         rig.occupy(pool, 2);
         List<Future<?>> stale = IntStream.range(0, 1_000)
-                .<Future<?>>mapToObj(i -> pool.submit(() -> {}))
+                .<Future<?>>mapToObj(_ -> pool.submit(() -> {}))
                 .toList();
 
         rig.change(pool, "deadline=10ms");
@@ -158,7 +155,7 @@ class DeadlineTest {
         rig.release();
         probe.get();
         eventually().until(() -> catchThrowable(() -> quote.execute(() -> {})) == null);
-        IntStream.range(0, 100).forEach(i -> quote.execute(() -> {}));
+        IntStream.range(0, 100).forEach(_ -> quote.execute(() -> {}));
     }
 
     @Test
@@ -209,8 +206,6 @@ class DeadlineTest {
     }
 
     @Test
-    @Tag("java21")
-    @EnabledForJreRange(min = JRE.JAVA_21)
     void aVirtualPoolJudgesByItsLimit() {
         StandardPool pool = rig.pool("type=virtual max-size=10 queue-capacity=1000 deadline=270s");
 

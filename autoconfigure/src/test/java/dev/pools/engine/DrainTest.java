@@ -51,7 +51,7 @@ class DrainTest {
         List<Pool> pools =
                 List.of(rig.any("core-size=1"), rig.any("type=cached"), rig.any("type=scheduled core-size=1"));
         CompletableFuture<Integer> chain =
-                CompletableFuture.runAsync(rig::hold, pools.get(2)).thenApply(nothing -> 0);
+                CompletableFuture.runAsync(rig::hold, pools.get(2)).thenApply(_ -> 0);
         for (int hop = 0; hop < 3_000; hop++) {
             chain = chain.thenApplyAsync(hops -> hops + 1, pools.get(2 - hop % 3));
         }
@@ -154,7 +154,7 @@ class DrainTest {
         CompletableFuture<Void> first = pool.submitCompletable(rig::hold);
         CompletableFuture<Void> second = pool.submitCompletable(() -> {});
         CompletableFuture<Void> third = pool.submitCompletable(() -> {});
-        CompletableFuture<Void> recovered = second.exceptionally(failure -> third.join());
+        CompletableFuture<Void> recovered = second.exceptionally(_ -> third.join());
 
         rig.engines.drain(Duration.ofMillis(20));
 

@@ -27,15 +27,13 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.core.task.TaskRejectedException;
 
-/** The one contract that every type of pool and every queue keeps. Virtual pools join in on Java 21. */
-@Tag("java21")
+/** The one contract that every type of pool and every queue keeps. */
 @Timeout(60)
 class EveryKindTest {
 

@@ -8,12 +8,10 @@ import dev.pools.Pool;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A million tasks of a kilobyte each, in a process with a small heap, leave every kind within its bounds. */
-@Tag("java21")
 class FloodTest {
 
     private static final int TASKS = 1_000_000;

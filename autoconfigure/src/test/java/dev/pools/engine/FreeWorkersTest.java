@@ -80,7 +80,7 @@ class FreeWorkersTest {
         StandardPool pool = rig.pool("core-size=8 prestart-core-threads=true queue-capacity=8");
         for (int round = 1; round <= 200; round++) {
             CountDownLatch submitted = new CountDownLatch(1);
-            IntStream.range(0, 16).forEach(i -> pool.execute(() -> Rig.waitFor(submitted)));
+            IntStream.range(0, 16).forEach(_ -> pool.execute(() -> Rig.waitFor(submitted)));
             submitted.countDown();
             assertOutcomes(pool, Map.of(SUCCEEDED, 16 * round));
         }
@@ -104,7 +104,7 @@ class FreeWorkersTest {
             @Override
             public void run() {
                 if (!pool.isShutdown()) {
-                    var unused = catchThrowable(() -> pool.execute(Prioritized.runnable(9, this)));
+                    var _ = catchThrowable(() -> pool.execute(Prioritized.runnable(9, this)));
                 }
             }
         }

@@ -38,7 +38,7 @@ class HandedOverTasksTest {
     @Test
     void aTaskThatAHandlerKeepsHasItsResultHoweverLateItRuns() throws Exception {
         List<Runnable> kept = new ArrayList<>();
-        rig.handler = (task, executor) -> kept.add(task);
+        rig.handler = (task, _) -> kept.add(task);
         StandardPool pool = busy("queue-capacity=0");
         CompletionService<Integer> completions = new ExecutorCompletionService<>(pool);
 
@@ -123,7 +123,7 @@ class HandedOverTasksTest {
         StandardPool pool = busy("queue-capacity=2");
         CompletableFuture<Integer> first = CompletableFuture.supplyAsync(() -> 1, pool);
         CompletableFuture<Integer> second = CompletableFuture.supplyAsync(() -> 2, pool);
-        CompletableFuture<Integer> recovered = first.exceptionally(failure -> second.join());
+        CompletableFuture<Integer> recovered = first.exceptionally(_ -> second.join());
 
         assertThat(pool.shutdownNow()).hasSize(2);
 
@@ -136,7 +136,7 @@ class HandedOverTasksTest {
         AtomicInteger runs = new AtomicInteger();
         CompletableFuture<Integer> stage = pool.submitCompletable(runs::incrementAndGet);
         Future<?> behind = pool.submit(() -> {});
-        CompletableFuture<Boolean> fallback = stage.handle((result, failure) -> {
+        CompletableFuture<Boolean> fallback = stage.handle((_, _) -> {
             rig.release();
             return Rig.succeeded(behind);
         });

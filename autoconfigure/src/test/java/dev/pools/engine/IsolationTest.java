@@ -40,7 +40,7 @@ class IsolationTest {
         thread.setContextClassLoader(new URLClassLoader(new URL[0]));
         thread.setPriority(Thread.MIN_PRIORITY);
         thread.setName("changed");
-        thread.setUncaughtExceptionHandler((where, failure) -> {});
+        thread.setUncaughtExceptionHandler((_, _) -> {});
         thread.interrupt();
     }
 
@@ -72,7 +72,7 @@ class IsolationTest {
             seen.add(CompletableFuture.supplyAsync(this::attributes, pool));
             pool.execute(rig::hold);
             for (int i = 0; i < 3; i++) {
-                seen.add(pool.submitCompletable(() -> 1).handle((result, failure) -> {
+                seen.add(pool.submitCompletable(() -> 1).handle((_, _) -> {
                     List<Object> found = attributes();
                     changeThread();
                     return found;
@@ -128,7 +128,7 @@ class IsolationTest {
                             throw new IllegalStateException("expected");
                         },
                         pool)
-                .handle((result, failure) -> user.get());
+                .handle((_, _) -> user.get());
         user.set("somebody else");
 
         switch (ending) {

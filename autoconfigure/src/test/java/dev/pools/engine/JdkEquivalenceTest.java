@@ -135,7 +135,7 @@ class JdkEquivalenceTest {
                     }
                 }
                 return "done";
-            } catch (RejectedExecutionException e) {
+            } catch (RejectedExecutionException _) {
                 return RejectedExecutionException.class;
             } catch (RuntimeException e) {
                 return e.getClass();

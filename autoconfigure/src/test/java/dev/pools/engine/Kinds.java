@@ -13,11 +13,10 @@ final class Kinds {
         Stream<String> types = Stream.of(
                 "type=fixed core-size=1",
                 "type=single",
+                "type=virtual max-size=1",
                 "type=scheduled core-size=1",
                 "growth=threads-first core-size=0 max-size=1");
-        Stream<String> virtual =
-                Runtime.version().feature() >= 21 ? Stream.of("type=virtual max-size=1") : Stream.empty();
-        return Stream.of(queues, types, virtual).flatMap(kinds -> kinds).map(kind -> kind + " queue-capacity=4");
+        return Stream.concat(queues, types).map(kind -> kind + " queue-capacity=4");
     }
 
     static Stream<String> all() {

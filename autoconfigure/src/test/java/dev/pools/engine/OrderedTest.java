@@ -69,7 +69,7 @@ class OrderedTest {
     @Test
     void aSlowKeyHoldsUpNoOther() throws Exception {
         StandardPool pool = rig.pool("core-size=2");
-        IntStream.range(0, 50).forEach(i -> pool.ordered("slow").execute(rig::hold));
+        IntStream.range(0, 50).forEach(_ -> pool.ordered("slow").execute(rig::hold));
 
         for (int key = 0; key < 50; key++) {
             assertThat(pool.ordered(key).submit(() -> "ran").get()).isEqualTo("ran");
@@ -91,7 +91,7 @@ class OrderedTest {
 
         cancelledLeader.cancel(false);
         cancelledFollower.cancel(false);
-        IntStream.range(0, 3).forEach(i -> pool.execute(() -> {}));
+        IntStream.range(0, 3).forEach(_ -> pool.execute(() -> {}));
         pool.shutdown();
         rig.release();
 
@@ -123,7 +123,7 @@ class OrderedTest {
         StandardPool pool = rig.pool(
                 "core-size=2 prestart-core-threads=true queue-capacity=3 rejection-policy=block block-timeout=10m");
         rig.occupy(pool.ordered("slow"), 1);
-        IntStream.range(0, 2).forEach(i -> pool.ordered("slow").execute(() -> {}));
+        IntStream.range(0, 2).forEach(_ -> pool.ordered("slow").execute(() -> {}));
         Future<?> follower = Rig.blocked(() -> pool.ordered("slow").submit(() -> {}));
 
         for (int key = 0; key < 200; key++) {
@@ -140,7 +140,7 @@ class OrderedTest {
         for (int key = 0; key < 7; key++) {
             PoolView blocked = pool.ordered("blocked " + key);
             rig.occupy(blocked, 1);
-            assertThatThrownBy(() -> IntStream.range(0, 1_000).forEach(i -> blocked.execute(() -> {})))
+            assertThatThrownBy(() -> IntStream.range(0, 1_000).forEach(_ -> blocked.execute(() -> {})))
                     .isInstanceOf(TaskRejectedException.class);
         }
 
@@ -161,7 +161,7 @@ class OrderedTest {
         rig.occupy(pool, 1);
         Future<?> other = pool.submit(() -> {});
         List<Future<?>> own = IntStream.range(0, 74)
-                .<Future<?>>mapToObj(i -> pool.ordered("slow").submit(() -> {}))
+                .<Future<?>>mapToObj(_ -> pool.ordered("slow").submit(() -> {}))
                 .toList();
 
         assertThatThrownBy(() -> pool.ordered("slow").execute(() -> {}))
@@ -208,7 +208,7 @@ class OrderedTest {
         class Endless implements Runnable {
             @Override
             public void run() {
-                var unused = catchThrowable(() -> pool.ordered("busy").execute(this));
+                var _ = catchThrowable(() -> pool.ordered("busy").execute(this));
             }
         }
         pool.execute(new Endless());

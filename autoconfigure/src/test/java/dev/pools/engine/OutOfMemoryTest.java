@@ -23,12 +23,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A passing {@link OutOfMemoryError} does no lasting harm. */
-@Tag("java21")
 @Timeout(600)
 class OutOfMemoryTest {
 
@@ -75,7 +73,7 @@ class OutOfMemoryTest {
                         .filter(type -> type.getStaticInitializer().isPresent())
                         .map(type -> type.getName().replace("dev.pools.engine.", "")))
                 // The first is tried out before it is used, and the second is this list.
-                .filteredOn(name -> !name.equals("task.StageOffsets$Unsafe") && !name.equals("EagerClasses"))
+                .filteredOn(name -> !name.equals("EagerClasses"))
                 .containsExactlyInAnyOrderElementsOf(EagerClasses.NAMES);
     }
 

@@ -54,9 +54,7 @@ public final class OutageScenario implements Consumer<Runnable> {
         rig.context = null;
         pools.add(rig.any(common + "type=cached max-size=3"));
         pools.add(rig.any(common + "core-size=2 queue-capacity=9 fair=true max-share=0.5 deadline=1m"));
-        if (Runtime.version().feature() >= 21) {
-            pools.add(rig.any(common + "type=virtual max-size=2 queue-capacity=6"));
-        }
+        pools.add(rig.any(common + "type=virtual max-size=2 queue-capacity=6"));
         timed = rig.any(common + "core-size=2 queue-timeout=2ms run-timeout=8ms");
         timer = (ScheduledPool) rig.any(common + "type=scheduled core-size=2");
         periodic = timer.scheduleWithFixedDelay(ticks::incrementAndGet, 0, 1, MILLISECONDS);

@@ -182,7 +182,7 @@ class OverflowTest {
     @Test
     void aHandlerMayPassTheTaskOn() throws Exception {
         StandardPool spare = rig.pool("core-size=1");
-        rig.handler = (task, executor) -> spare.execute(task);
+        rig.handler = (task, _) -> spare.execute(task);
         StandardPool pool = rig.busyPool("queue-capacity=0");
 
         assertThat(pool.submit(() -> Thread.currentThread().getName()).get()).isEqualTo("p0-1");

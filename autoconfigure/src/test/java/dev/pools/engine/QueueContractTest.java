@@ -62,6 +62,7 @@ class QueueContractTest {
                         .createTestSuite()));
     }
 
+    @SuppressWarnings("JdkObsolete") // Guava builds its suites on JUnit 3.
     private static DynamicNode node(junit.framework.Test test) {
         return test instanceof TestSuite suite
                 ? DynamicContainer.dynamicContainer(

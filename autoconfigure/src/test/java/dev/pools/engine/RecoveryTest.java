@@ -59,7 +59,7 @@ class RecoveryTest {
     void failuresThatNoFutureCarriesAreLoggedAFewAtATime(CapturedOutput output) throws Exception {
         StandardPool pool = rig.pool("core-size=1");
 
-        IntStream.range(0, 100).forEach(i -> pool.execute(RecoveryTest::fail));
+        IntStream.range(0, 100).forEach(_ -> pool.execute(RecoveryTest::fail));
 
         assertThat(pool.submit(() -> Thread.currentThread().getName()).get()).isEqualTo("p0-1");
         assertOutcomes(pool, Map.of(FAILED, 100, SUCCEEDED, 1));
@@ -74,7 +74,7 @@ class RecoveryTest {
         List<Throwable> heard = new CopyOnWriteArrayList<>();
         rig.factory = runnable -> {
             Thread thread = new Thread(runnable);
-            thread.setUncaughtExceptionHandler((where, failure) -> {
+            thread.setUncaughtExceptionHandler((_, failure) -> {
                 heard.add(failure);
                 fail();
             });
@@ -94,12 +94,12 @@ class RecoveryTest {
         Queue<ThreadFactory> faults = new ConcurrentLinkedQueue<>();
         rig.factory = runnable -> Objects.requireNonNullElse(faults.peek(), Executors.defaultThreadFactory())
                 .newThread(runnable);
-        faults.add(runnable -> null);
-        faults.add(runnable -> {
+        faults.add(_ -> null);
+        faults.add(_ -> {
             throw new IllegalStateException("expected");
         });
         // A thread that cannot be started, as when the system has none left.
-        faults.add(runnable -> Thread.currentThread());
+        faults.add(_ -> Thread.currentThread());
         Pool pool = rig.any(kind);
 
         do {
@@ -117,7 +117,7 @@ class RecoveryTest {
     void aPoolThatCannotGrowQueuesForTheThreadsItHas() throws Exception {
         StandardPool pool = rig.pool("core-size=2");
         rig.occupy(pool, 1);
-        pool.setThreadFactory(runnable -> null);
+        pool.setThreadFactory(_ -> null);
 
         Future<String> queued = pool.submit(() -> "ran");
         rig.release();
@@ -180,11 +180,11 @@ class RecoveryTest {
     @Test
     void aBrokenDecoratorLeavesNoFuturePending() throws Exception {
         Queue<TaskDecorator> faults = new ArrayDeque<>(List.of(
-                task -> {
+                _ -> {
                     throw new IllegalStateException("expected");
                 },
-                task -> RecoveryTest::fail,
-                task -> () -> {},
+                _ -> RecoveryTest::fail,
+                _ -> () -> {},
                 task -> task));
         rig.decorator = task -> faults.remove().decorate(task);
         StandardPool pool = rig.pool("core-size=1");
@@ -200,7 +200,7 @@ class RecoveryTest {
 
     @Test
     void aBrokenHandlerReachesTheSubmitterOnly() {
-        rig.handler = (task, executor) -> fail();
+        rig.handler = (_, _) -> fail();
         StandardPool pool = rig.pool("core-size=1 queue-capacity=0");
         rig.occupy(pool, 1);
 
@@ -263,7 +263,7 @@ class RecoveryTest {
         StandardPool pool = rig.pool("core-size=1");
         rig.occupy(pool, 1);
         CompletableFuture<Integer> retried = pool.submitCompletable(() -> 1)
-                .exceptionally(failure -> pool.submitCompletable(() -> 2).join());
+                .exceptionally(_ -> pool.submitCompletable(() -> 2).join());
 
         rig.change(pool, "queue-timeout=10ms");
 

@@ -117,7 +117,7 @@ final class Rig implements AfterEachCallback {
     private static Map<String, String> pairs(String properties) {
         return Stream.of(properties.split(" "))
                 .map(pair -> pair.split("=", 2))
-                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, last) -> last));
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (_, last) -> last));
     }
 
     /** Occupies this many workers until {@link #release()}. */
@@ -140,7 +140,7 @@ final class Rig implements AfterEachCallback {
     static void waitFor(CountDownLatch latch) {
         try {
             latch.await();
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
     }

@@ -91,7 +91,7 @@ class ScheduledPoolTest {
         AtomicInteger runs = new AtomicInteger();
         ScheduledFuture<?> periodic = pool.scheduleAtFixedRate(
                 () -> {
-                    var unused = catchThrowable(() -> pool.schedule(() -> {}, 1, HOURS));
+                    var _ = catchThrowable(() -> pool.schedule(() -> {}, 1, HOURS));
                     assertThat(pool.getQueue().size()).isEqualTo(2);
                     runs.incrementAndGet();
                 },
@@ -186,7 +186,7 @@ class ScheduledPoolTest {
 
     @Test
     void aPeriodicTaskThatADecoratorSkipsWaitsForItsNextRun() {
-        rig.decorator = task -> () -> {};
+        rig.decorator = _ -> () -> {};
         ScheduledPool pool = scheduled("queue-capacity=1");
 
         ScheduledFuture<?> hourly = pool.scheduleAtFixedRate(() -> {}, 0, 1, HOURS);

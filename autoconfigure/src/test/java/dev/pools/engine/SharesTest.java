@@ -19,11 +19,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,7 +46,7 @@ class SharesTest {
         for (int accepted = 0; ; accepted++) {
             try {
                 view.execute(this::hold);
-            } catch (RejectedExecutionException e) {
+            } catch (RejectedExecutionException _) {
                 return accepted;
             }
         }
@@ -106,7 +103,7 @@ class SharesTest {
         StandardPool pool = rig.pool("core-size=6 fair=true");
         CountDownLatch answered = new CountDownLatch(1);
         pool.forTenant("light").execute(() -> Rig.waitFor(answered));
-        IntStream.range(0, 20).forEach(i -> pool.forTenant("flood").execute(this::hold));
+        IntStream.range(0, 20).forEach(_ -> pool.forTenant("flood").execute(this::hold));
         eventually().until(() -> pool.stats().tasks().oldestRunning().toMillis() > 1_000);
 
         answered.countDown();
@@ -166,7 +163,7 @@ class SharesTest {
         Future<?> quiet = pool.forTenant("quiet").submit(this::hold);
 
         List<Future<?>> hog = IntStream.range(0, 100)
-                .<Future<?>>mapToObj(i -> pool.forTenant("hog").submit(this::hold))
+                .<Future<?>>mapToObj(_ -> pool.forTenant("hog").submit(this::hold))
                 .toList();
 
         assertThat(quiet).isNotDone();
@@ -209,7 +206,7 @@ class SharesTest {
         rig.occupy(hog, 5);
         pool.forTenant("quiet").submit(() -> 1).get();
 
-        IntStream.range(0, 20).forEach(i -> hog.execute(this::hold));
+        IntStream.range(0, 20).forEach(_ -> hog.execute(this::hold));
 
         assertThat(pool.forTenant("quiet").submit(holding::get).get()).isLessThan(3);
         eventually().until(() -> holding.get() == 3);
@@ -231,8 +228,6 @@ class SharesTest {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 20})
-    @Tag("java21")
-    @EnabledForJreRange(min = JRE.JAVA_21)
     void soTheyDoOnVirtualThreads(int capacity) throws Exception {
         assertOthersGoOn(rig.pool("type=virtual max-size=8 max-share=0.75 queue-capacity=" + capacity));
     }
@@ -252,8 +247,8 @@ class SharesTest {
     void aCapThatIsSetDuringAnIncidentCountsTheTasksThatRunAlready() throws Exception {
         StandardPool pool = rig.pool("core-size=4");
         Semaphore answers = new Semaphore(0);
-        IntStream.range(0, 2).forEach(i -> pool.named("hangs").execute(answers::acquireUninterruptibly));
-        IntStream.range(0, 20).forEach(i -> pool.named("hangs").execute(this::hold));
+        IntStream.range(0, 2).forEach(_ -> pool.named("hangs").execute(answers::acquireUninterruptibly));
+        IntStream.range(0, 20).forEach(_ -> pool.named("hangs").execute(this::hold));
         Future<Integer> other = pool.named("other").submit(holding::get);
         eventually().until(() -> holding.get() == 2 && answers.getQueueLength() == 2);
 

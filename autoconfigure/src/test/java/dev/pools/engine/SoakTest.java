@@ -106,7 +106,7 @@ class SoakTest {
             for (int number; (number = submitted.getAndIncrement()) < TASKS_PER_ROUND; ) {
                 try {
                     futures[number] = submitOne(random, number);
-                } catch (TaskRejectedException e) {
+                } catch (TaskRejectedException _) {
                     thrown.incrementAndGet();
                 }
                 Future<?> earlier = futures[Math.max(0, number - random.nextInt(40))];

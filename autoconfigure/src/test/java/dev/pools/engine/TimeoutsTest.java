@@ -20,7 +20,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -28,7 +27,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@Tag("java21")
 @Timeout(60)
 class TimeoutsTest {
 
@@ -113,7 +111,7 @@ class TimeoutsTest {
         rig.occupy(pool, 1);
         CountDownLatch fallbacks = new CountDownLatch(40);
         for (int i = 0; i < 40; i++) {
-            pool.submitCompletable(() -> 1).whenComplete((result, failure) -> {
+            pool.submitCompletable(() -> 1).whenComplete((_, _) -> {
                 fallbacks.countDown();
                 rig.hold();
             });
@@ -139,7 +137,7 @@ class TimeoutsTest {
         long[] stallEnd = {0};
 
         // A scan holds the queue's lock, and the worker comes to sleep on that.
-        rig.engineOf(pool).parts.backlog.search.forEach(job -> {
+        rig.engineOf(pool).parts.backlog.search.forEach(_ -> {
             rig.release();
             eventually().until(() -> worker.getState() == Thread.State.TIMED_WAITING);
             LockSupport.parkNanos(MILLISECONDS.toNanos(200));

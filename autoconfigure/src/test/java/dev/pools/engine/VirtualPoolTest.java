@@ -13,15 +13,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@Tag("java21")
-@EnabledForJreRange(min = JRE.JAVA_21)
 @Timeout(60)
 class VirtualPoolTest {
 
@@ -32,7 +27,7 @@ class VirtualPoolTest {
     void theMaximumLimitsConcurrencyAndTheRestQueues() throws Exception {
         StandardPool pool = rig.pool("type=virtual max-size=20000 queue-capacity=100");
 
-        IntStream.range(0, 20_100).forEach(i -> pool.execute(rig::hold));
+        IntStream.range(0, 20_100).forEach(_ -> pool.execute(rig::hold));
 
         assertThat(pool.getPoolSize()).isEqualTo(20_000);
         assertThat(pool.getQueue()).hasSize(100);

@@ -14,16 +14,13 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 
 class WorkerCensusTest {
 
     /** Like the bean of a GraalVM native image. */
-    private final ThreadMXBean describesNoThread = (ThreadMXBean) Proxy.newProxyInstance(
-            getClass().getClassLoader(), new Class<?>[] {ThreadMXBean.class}, (bean, method, arguments) -> null);
+    private final ThreadMXBean describesNoThread = (ThreadMXBean)
+            Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {ThreadMXBean.class}, (_, _, _) -> null);
 
     @Test
     void aSocketReadIsNotComputingEvenIfTheJvmCannotDescribeTheThread() throws Exception {
@@ -43,12 +40,8 @@ class WorkerCensusTest {
     }
 
     @Test
-    @Tag("java21")
-    @EnabledForJreRange(min = JRE.JAVA_21)
-    void soIsAVirtualOne() throws Exception {
-        Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-        isComputing((ThreadFactory)
-                Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder));
+    void soIsAVirtualOne() {
+        isComputing(Thread.ofVirtual().factory());
     }
 
     private static void isComputing(ThreadFactory threads) {

@@ -331,7 +331,7 @@ class MetersTest {
             application
                     .withParent(parent)
                     .withPropertyValues("pools.mail.core-size=3")
-                    .run(child -> assertThat(scrape(parent))
+                    .run(_ -> assertThat(scrape(parent))
                             .contains(
                                     orders,
                                     orders.replace("orders", "mail"),

@@ -80,7 +80,7 @@ class PushRegistriesTest {
                 .withPropertyValues("pools.orders.core-size=1")
                 .run(context -> {
                     Executor pool = context.getBean("orders", Executor.class);
-                    try (Occupied unused = new Occupied(pool)) {
+                    try (Occupied _ = new Occupied(pool)) {
                         pool.execute(() -> {});
                         context.close();
                     }
@@ -95,7 +95,7 @@ class PushRegistriesTest {
     }
 
     private static MeterRegistry otlp(List<Metric> sent) {
-        OtlpMeterRegistry otlp = OtlpMeterRegistry.builder(key -> null)
+        OtlpMeterRegistry otlp = OtlpMeterRegistry.builder(_ -> null)
                 .metricsSender(request -> sent.addAll(ExportMetricsServiceRequest.parseFrom(request.getMetricsData())
                         .getResourceMetrics(0)
                         .getScopeMetrics(0)

@@ -28,7 +28,7 @@ final class ScriptedMeters {
     ScriptedMeters() {
         PoolRegistry pools = mock(PoolRegistry.class);
         when(pools.names()).thenReturn(new TreeSet<>(List.of("orders")));
-        when(pools.snapshot("orders")).then(call -> snapshot);
+        when(pools.snapshot("orders")).then(_ -> snapshot);
         meters = new PoolMeters(
                 pools,
                 mock(Findings.class),

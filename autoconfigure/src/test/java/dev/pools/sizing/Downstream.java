@@ -16,7 +16,7 @@ final class Downstream {
     private final Queue<Call> waiting = new ArrayDeque<>();
     // All calls advance alike, so each is kept under the value of `progress` at which it ends.
     private final EventQueue served = new EventQueue();
-    private IntToDoubleFunction speed = calls -> 1;
+    private IntToDoubleFunction speed = _ -> 1;
     private double[] speedByCalls = {};
     private double progress;
     private double callSeconds;

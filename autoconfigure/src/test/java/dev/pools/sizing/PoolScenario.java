@@ -23,7 +23,7 @@ final class PoolScenario extends Scenario {
     void loadRisesTenfold() {
         SimulatedPool pool = world.pool(peak / 4, work);
         world.run(90);
-        pool.rate = time -> 2.5 * peak;
+        pool.rate = _ -> 2.5 * peak;
         world.run(25);
         atLeast("share served after 15 s", pool.shareServed(105, 115), 0.9);
         atMost("threads per busy thread", pool.sizes(90, 115).getMax() / (2.5 * capacity), 4);
@@ -65,7 +65,7 @@ final class PoolScenario extends Scenario {
         int change = world.drawInt(10, 60);
         world.run(change);
         pool.processors = Integer.MAX_VALUE;
-        world.downstream.speed(calls -> 0.005 / Math.max(0.02, taskSeconds / 2));
+        world.downstream.speed(_ -> 0.005 / Math.max(0.02, taskSeconds / 2));
         world.run(30);
         atLeast("share served after 20 s", pool.shareServed(change + 20, change + 30), 0.9);
     }
@@ -126,7 +126,7 @@ final class PoolScenario extends Scenario {
         atLeast("share of peak while computing", pool.throughput(0, 60) * computing / processors, 0.9);
 
         pool.processors = Integer.MAX_VALUE;
-        world.downstream.speed(calls -> computing / slow);
+        world.downstream.speed(_ -> computing / slow);
         world.run(120);
         atLeast("share served while waiting", pool.shareServed(60, 180), 0.9);
 
@@ -171,7 +171,7 @@ final class PoolScenario extends Scenario {
     }
 
     void downstreamHangs() {
-        doesNotRunAway(end -> {}, 1);
+        doesNotRunAway(_ -> {}, 1);
     }
 
     /** Most of the threads are lost to calls that never return. The rest must not be taken for a slow downstream. */
@@ -279,7 +279,7 @@ final class PoolScenario extends Scenario {
         SimulatedPool pool = world.pool(peak, work);
         pool.size = pool.coreSize = world.drawInt(1, capacity);
         world.run(world.drawInt(30, 120));
-        pool.rate = time -> 0;
+        pool.rate = _ -> 0;
         world.run(65);
         atMost("threads above core-size", pool.size - pool.coreSize, 0);
     }
@@ -287,7 +287,7 @@ final class PoolScenario extends Scenario {
     private SimulatedPool slowedAfter90Seconds(double factor) {
         SimulatedPool pool = world.pool(peak, work);
         world.run(90);
-        world.downstream.speed(calls -> 1 / factor);
+        world.downstream.speed(_ -> 1 / factor);
         return pool;
     }
 
@@ -332,7 +332,7 @@ final class PoolScenario extends Scenario {
         world.run(90);
         int before = pool.size;
         pool.task = broken;
-        pool.rate = time -> attempts * peak;
+        pool.rate = _ -> attempts * peak;
         world.run(300);
         atMost("most threads", pool.sizes(90, 390).getMax(), before + 4);
     }

@@ -25,7 +25,7 @@ final class SimulatedPool implements SizingDriver.Target {
     record Second(int size, long arrived, long succeeded) {}
 
     /** Arrivals a second, by time. They take no notice of how the pool copes. */
-    DoubleUnaryOperator rate = time -> 0;
+    DoubleUnaryOperator rate = _ -> 0;
 
     Task task;
     int queueCapacity = 1000;
@@ -75,7 +75,7 @@ final class SimulatedPool implements SizingDriver.Target {
     /** Drops the queue and takes no more tasks. Those that are running end as usual. */
     void stop() {
         stopped = true;
-        rate = time -> 0;
+        rate = _ -> 0;
         nextArrival = Double.POSITIVE_INFINITY;
         queue.clear();
     }

@@ -65,7 +65,7 @@ final class Simulation {
     /** Adds a pool whose tasks call the downstream, with a queue of anything from 10 to 2,000 places. */
     SimulatedPool pool(double rate, DoubleSupplier work) {
         SimulatedPool pool = new SimulatedPool(this);
-        pool.rate = time -> rate;
+        pool.rate = _ -> rate;
         pool.task = calling(work, true);
         pool.queueCapacity = drawInt(10, 2000);
         pools.add(pool);

@@ -219,7 +219,7 @@ class NoWebLifecycleParityTest {
     void aTriggersNextRunDoesNotHoldUpTheClose(Setup setup) {
         ConfigurableApplicationContext context = setup.start();
         TaskScheduler timers = context.getBean("timers", TaskScheduler.class);
-        Future<?> later = timers.schedule(() -> {}, past -> Instant.now().plusSeconds(120));
+        Future<?> later = timers.schedule(() -> {}, _ -> Instant.now().plusSeconds(120));
         Future<?> everySecond = timers.schedule(() -> {}, new CronTrigger("* * * * * *"));
 
         context.close();

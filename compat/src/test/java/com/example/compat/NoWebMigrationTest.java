@@ -132,7 +132,7 @@ class NoWebMigrationTest {
 
         @Override
         public AsyncUncaughtExceptionHandler getAsyncUncaughtExceptionHandler() {
-            return (failure, method, arguments) -> client.getObject().handled.complete(failure);
+            return (failure, _, _) -> client.getObject().handled.complete(failure);
         }
     }
 

@@ -266,7 +266,7 @@ class NoWebTypesParityTest {
                         .createSession(false, 1)
                         .createConsumer(any(), any())
                         .receive(anyLong()))
-                .then(call -> {
+                .then(_ -> {
                     polled.complete(null);
                     assertThat(new CountDownLatch(1).await(5, MILLISECONDS)).isFalse();
                     return null;
@@ -274,7 +274,7 @@ class NoWebTypesParityTest {
         DefaultMessageListenerContainer container = new DefaultMessageListenerContainer();
         container.setConnectionFactory(broker);
         container.setDestination(mock(Queue.class));
-        container.setMessageListener((MessageListener) message -> {});
+        container.setMessageListener((MessageListener) _ -> {});
         container.setTaskExecutor(executor);
         container.afterPropertiesSet();
         container.start();

@@ -60,7 +60,7 @@ class LoadedService {
                 TimeUnit.MILLISECONDS);
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
                 .lines()
-                .forEach(line -> report.run());
+                .forEach(_ -> report.run());
 
         load.shutdown();
         load.awaitTermination(1, TimeUnit.MINUTES);

@@ -76,7 +76,7 @@ class LoadGenerator implements SmartLifecycle {
         if (load == Load.OFF) {
             return IDLE_NANOS;
         }
-        try (MDC.MDCCloseable unused = MDC.putCloseable("shop", nextShop())) {
+        try (MDC.MDCCloseable _ = MDC.putCloseable("shop", nextShop())) {
             service.place(false);
         }
         return (long) (ThreadLocalRandom.current().nextExponential() * SECONDS.toNanos(1) / load.ordersPerSecond);

@@ -17,7 +17,7 @@ final class HeldTasks implements AutoCloseable {
     private void awaitRelease() {
         try {
             released.await();
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
     }

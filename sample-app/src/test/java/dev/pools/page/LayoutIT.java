@@ -65,7 +65,7 @@ class LayoutIT {
         Pool pool = application.pool(LONG_NAME);
         try (HeldTasks tasks = new HeldTasks()) {
             tasks.hold(pool.named("N".repeat(100)).forTenant("T".repeat(100)), 2);
-            var unused = pool.named("F".repeat(100)).submit(() -> Integer.parseInt("x"));
+            var _ = pool.named("F".repeat(100)).submit(() -> Integer.parseInt("x"));
             browser.open(application, LONG_NAME);
             browser.sees("#findings", "stuck-task");
             browser.find("#more summary").click();

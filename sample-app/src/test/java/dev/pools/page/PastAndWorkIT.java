@@ -126,7 +126,7 @@ class PastAndWorkIT {
     void aFailingTaskLeadsToWhereItThrows() {
         browser.open(application, "mail");
         for (int task = 0; task < 6; task++) {
-            var unused = application.pool("mail").named("send").submit(() -> Integer.parseInt("secret"));
+            var _ = application.pool("mail").named("send").submit(() -> Integer.parseInt("secret"));
         }
 
         browser.sees("#findings", "failing");

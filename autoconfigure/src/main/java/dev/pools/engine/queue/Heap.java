@@ -42,6 +42,7 @@ public final class Heap<T extends Heap.Item> {
         sift(item, item.isInHeap() ? item.index : size++);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public void remove(T item) {
         if (item.isInHeap()) {
             T last = get(--size);
@@ -83,6 +84,7 @@ public final class Heap<T extends Heap.Item> {
         return (T) requireNonNull(items[index]);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void sift(T item, int from) {
         int index = from;
         while (index > 0 && order.compare(item, get((index - 1) / 2)) < 0) {

@@ -23,6 +23,7 @@ public class NodeList<N extends Node> extends Padding {
     }
 
     /** Returns whether a node, which must be in this list or in none, is in it. */
+    @SuppressWarnings("ReferenceEquality")
     public final boolean contains(N node) {
         return node == first || node.previous != null;
     }

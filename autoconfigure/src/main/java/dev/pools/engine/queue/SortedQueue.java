@@ -112,7 +112,7 @@ public final class SortedQueue<N extends Node> {
         try {
             group = group == null ? arrive(node) : group;
             add(node, group);
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError _) {
             if (group != null) {
                 groups.dropIfUnused(group);
             }

@@ -104,13 +104,13 @@ public final class Failures {
             if (sample) {
                 sample(seen, tenant, failure);
             }
-        } catch (Throwable ignored) {
+        } catch (Throwable _) {
             // No memory, or an exception whose own methods throw. The task has been counted as failed all the same.
         }
     }
 
     private Seen count(Kind kind) {
-        Seen seen = kinds.computeIfAbsent(kind, absent -> new Seen());
+        Seen seen = kinds.computeIfAbsent(kind, _ -> new Seen());
         if (kinds.size() > KINDS_KEPT) {
             kinds.remove(kinds.keySet().iterator().next());
         }
@@ -161,7 +161,7 @@ public final class Failures {
                                 + (unlogged > 0 ? " (" + unlogged + " earlier failures were not logged)" : ""),
                         failure);
             }
-        } catch (Throwable ignored) {
+        } catch (Throwable _) {
             // There is nowhere else to say it.
         }
     }
@@ -170,7 +170,7 @@ public final class Failures {
     public void logLastRun(String taskName, Throwable failure) {
         try {
             write(true, "periodic task " + taskName + " failed and will not run again", failure);
-        } catch (Throwable ignored) {
+        } catch (Throwable _) {
             // There is nowhere else to say it.
         }
     }

@@ -59,7 +59,7 @@ public final class WorkerCounters {
             grown[name.index] = new Counters();
             byName = grown;
             return grown[name.index];
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError _) {
             return null;
         }
     }

@@ -21,7 +21,7 @@ public final class AgentHook {
     private final ThreadPoolExecutor jdk;
 
     public AgentHook() {
-        jdk = new ThreadPoolExecutor(0, 1, 0, SECONDS, new SynchronousQueue<>(), (seen, executor) -> {
+        jdk = new ThreadPoolExecutor(0, 1, 0, SECONDS, new SynchronousQueue<>(), (seen, _) -> {
             if (seen instanceof Job job) {
                 job.entry = job;
             } else {

@@ -38,7 +38,7 @@ record AsyncStage(Class<?> type, CompletableFuture<?> dependent, List<Completabl
             try {
                 return type.getMethod("completeExceptionally", Throwable.class).getDeclaringClass()
                         == CompletableFuture.class;
-            } catch (NoSuchMethodException e) {
+            } catch (NoSuchMethodException _) {
                 return false;
             }
         }
@@ -51,6 +51,7 @@ record AsyncStage(Class<?> type, CompletableFuture<?> dependent, List<Completabl
 
     /** A stage such as {@code whenComplete} passes on the failure of its source, which is not its own. */
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public @Nullable Throwable failure() {
         Throwable failure = failureOf(dependent);
         for (int index = 0; failure != null && index < sources.size(); index++) {
@@ -72,7 +73,7 @@ record AsyncStage(Class<?> type, CompletableFuture<?> dependent, List<Completabl
             return requireNonNullElse(e.getCause(), e);
         } catch (CancellationException e) {
             return e.getCause() instanceof CancellationException original ? original : e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException _) {
             // A subclass need not say.
             return null;
         }
@@ -107,7 +108,7 @@ record AsyncStage(Class<?> type, CompletableFuture<?> dependent, List<Completabl
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
     public void onWithdrawal(Runnable action) {
-        dependent.handle((result, failure) -> {
+        dependent.handle((_, _) -> {
             action.run();
             return null;
         });
@@ -138,7 +139,7 @@ record AsyncStage(Class<?> type, CompletableFuture<?> dependent, List<Completabl
         return new FutureTask<Void>(
                 () -> {
                     try {
-                        var unused = callFunction();
+                        var _ = callFunction();
                     } catch (RuntimeException | Error thrown) {
                         log.error("A task that shutdownNow returned failed when it was run", thrown);
                     }
@@ -153,10 +154,11 @@ record AsyncStage(Class<?> type, CompletableFuture<?> dependent, List<Completabl
                 .<CompletableFuture<?>>map(CompletableFuture::toCompletableFuture)
                 .filter(CompletableFuture::isDone)
                 .toList();
-        Throwable failure = done.isEmpty() ? null : failureOf(done.get(0));
-        Object first = done.isEmpty() || failure != null ? null : done.get(0).join();
+        Throwable failure = done.isEmpty() ? null : failureOf(done.getFirst());
+        Object first =
+                done.isEmpty() || failure != null ? null : done.getFirst().join();
         String stage = type.getSimpleName();
-        Object second = stage.startsWith("Bi") ? done.get(done.size() - 1).join() : failure;
+        Object second = stage.startsWith("Bi") ? done.getLast().join() : failure;
         switch (stage) {
             case "UniHandle", "BiApply" -> {
                 return ((BiFunction<@Nullable Object, @Nullable Object, ?>) function).apply(first, second);

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AsyncStageReader {
 
-    /** From this version on, the JVM prints a warning when fields are read by their offsets. */
-    private static final int FIRST_JAVA_THAT_WARNS = 24;
-
     private volatile @Nullable Function<Object, @Nullable AsyncStage> way;
 
     /** Returns null if the task is not the JDK's own, or cannot be read. */
@@ -32,12 +29,12 @@ public final class AsyncStageReader {
     }
 
     private static Function<Object, @Nullable AsyncStage> choose() {
-        StageOffsets quick = new StageOffsets();
-        if (Runtime.version().feature() < FIRST_JAVA_THAT_WARNS && works(quick::read)) {
+        StageFields quick = new StageFields();
+        if (works(quick::read)) {
             return quick::read;
         }
         StageStreams slow = new StageStreams();
-        return works(slow::read) ? slow::read : task -> null;
+        return works(slow::read) ? slow::read : _ -> null;
     }
 
     static boolean works(Function<Object, @Nullable AsyncStage> way) {

@@ -37,7 +37,7 @@ public final class CompletableTask<T> extends PoolFuture<T> {
         super.done();
         try {
             stage.succeed(get());
-        } catch (CancellationException e) {
+        } catch (CancellationException _) {
             stage.cancelWithTask();
         } catch (ExecutionException e) {
             // Wrapped as supplyAsync wraps it, which is what callers of Spring's executors see.

@@ -15,7 +15,7 @@ record ForeignFuture(Future<?> future) implements TaskFuture {
     public boolean hasEnded() {
         try {
             return future.isDone();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException _) {
             return false;
         }
     }
@@ -28,9 +28,9 @@ record ForeignFuture(Future<?> future) implements TaskFuture {
             }
         } catch (ExecutionException e) {
             return e.getCause();
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException _) {
             // It will not say, as some do until they have been scheduled.
         }
         return null;
@@ -40,7 +40,7 @@ record ForeignFuture(Future<?> future) implements TaskFuture {
     public boolean wasCancelled() {
         try {
             return future.isCancelled();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException _) {
             return false;
         }
     }

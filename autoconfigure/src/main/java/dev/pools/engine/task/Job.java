@@ -63,6 +63,7 @@ public final class Job extends Node implements Runnable {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void runBody() {
         try {
             body.run();
@@ -93,6 +94,7 @@ public final class Job extends Node implements Runnable {
     }
 
     /** Returns whether the application's code may go on running on the worker once the future has ended. */
+    @SuppressWarnings("ReferenceEquality")
     public boolean mayOutlastFuture() {
         return body != task || (future != null && future.hasCallbacks());
     }

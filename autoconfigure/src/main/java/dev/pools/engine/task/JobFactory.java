@@ -99,6 +99,7 @@ public final class JobFactory {
     }
 
     /** Peels off what lies around the application's own code: a future of the pool's, a rank, a wrapper, an async stage. */
+    @SuppressWarnings("ReferenceEquality")
     private Job unwrap(Runnable submitted, TaskClasses.Info outermost, TaskOptions given, boolean ranked) {
         PoolFuture<?> own = ownFuture(submitted, outermost.kind);
         Object work = own == null ? submitted : requireNonNullElse(own.source(), submitted);

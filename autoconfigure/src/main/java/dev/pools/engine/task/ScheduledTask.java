@@ -39,7 +39,7 @@ public final class ScheduledTask<T> extends PoolFuture<T> implements RunnableSch
 
     /** Adds a delay to a time, such that the sum can be compared with any other. */
     public static long after(long time, long delayNanos) {
-        return time + Math.min(Math.max(0, delayNanos), MAX_DELAY_NANOS);
+        return time + Math.clamp(delayNanos, 0L, MAX_DELAY_NANOS);
     }
 
     public long dueAt() {

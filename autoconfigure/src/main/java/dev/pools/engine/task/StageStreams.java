@@ -23,7 +23,7 @@ final class StageStreams {
     @Nullable
     AsyncStage read(Object task) {
         // Spaced out, so that two threads seldom write to one cache line.
-        int slot = (int) (Thread.currentThread().getId() % SPARE_STREAMS) * 16;
+        int slot = (int) (Thread.currentThread().threadId() % SPARE_STREAMS) * 16;
         try {
             FieldStream stream = spares.getAndSet(slot, null);
             stream = stream == null ? new FieldStream() : stream;
@@ -64,6 +64,7 @@ final class StageStreams {
         }
 
         @Override
+        @SuppressWarnings("ReferenceEquality")
         protected @Nullable Object replaceObject(Object field) {
             if (field == task) {
                 return field;
@@ -74,7 +75,7 @@ final class StageStreams {
             } else if (dependent == null) {
                 dependent = future;
             } else {
-                sources = sources.isEmpty() ? List.of(future) : List.of(sources.get(0), future);
+                sources = sources.isEmpty() ? List.of(future) : List.of(sources.getFirst(), future);
             }
             return null;
         }

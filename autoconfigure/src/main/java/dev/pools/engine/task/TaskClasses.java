@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one pool knows of each class of task, worked out when it meets the first. That takes the place of a stack walk for
- * the name, and of several {@code instanceof} tests, which are slow on Java 17 when they fail.
+ * the name, and of several {@code instanceof} tests.
  */
 final class TaskClasses extends ClassValue<TaskClasses.Info> {
 

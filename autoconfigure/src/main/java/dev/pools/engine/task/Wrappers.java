@@ -42,13 +42,13 @@ final class Wrappers {
                 : fields.stream()
                         .filter(field -> field.getType() != Supplier.class)
                         .toList();
-        return tasks.size() == 1 && tasks.get(0).trySetAccessible() ? tasks.get(0) : null;
+        return tasks.size() == 1 && tasks.getFirst().trySetAccessible() ? tasks.getFirst() : null;
     }
 
     static Object inside(Object wrapper, Field field) {
         try {
             return requireNonNullElse(field.get(wrapper), wrapper);
-        } catch (IllegalAccessException e) {
+        } catch (IllegalAccessException _) {
             return wrapper;
         }
     }

@@ -71,6 +71,7 @@ public class BacklogPoller {
     }
 
     /** Returns how many workers to wake, or {@link #STOP}. The number doubles while tasks are left waiting. */
+    @SuppressWarnings("ReferenceEquality")
     protected int afterNap(int activeWorkers) {
         long elapsed = now() - lookedAt;
         long taken = source.departures() - departures;
@@ -87,7 +88,7 @@ public class BacklogPoller {
         }
         // Tasks may leave from the middle, or by rank, while the oldest stays where it is.
         boolean stuck = oldest != null && oldest == before;
-        boolean tiny = elapsed * Math.max(1, Math.min(activeWorkers, PROCESSORS)) < taken * TINY_TASK_NANOS;
+        boolean tiny = elapsed * Math.clamp(activeWorkers, 1, PROCESSORS) < taken * TINY_TASK_NANOS;
         woken = rare || stuck || (leftWaiting && !tiny) ? Math.min(waiting, Math.max(1, 2 * woken)) : 0;
         return woken;
     }

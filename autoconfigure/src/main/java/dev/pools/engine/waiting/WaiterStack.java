@@ -27,6 +27,7 @@ final class WaiterStack<T> {
     }
 
     /** Removes the top waiter, which the caller must wake. The one to spare goes only if it is the last. */
+    @SuppressWarnings("ReferenceEquality")
     @Nullable
     Waiter<T> pop(@Nullable Waiter<T> spare) {
         waiters.lock();

@@ -95,7 +95,7 @@ public final class PoolBeans implements BeanDefinitionRegistryPostProcessor {
         definition.setInstanceSupplier(instance);
         definition.setDefaultCandidate(false);
 
-        // Spring would shut the pools down one by one, and from Java 19 wait for each without a deadline.
+        // Spring would close the pools one by one, and wait for each without a deadline.
         definition.setDestroyMethodName("");
         return definition;
     }

@@ -128,7 +128,7 @@ final class PoolTaskScheduler extends ThreadPoolTaskScheduler {
                 }
             }
 
-            /** The pool takes the task's name from this. */
+            // The pool takes the task's name from this.
             @Override
             public String toString() {
                 return task.toString();

@@ -48,8 +48,8 @@ final class SpringTypes implements PropertyEditorRegistrar {
             return bean;
         }
         return wanted == ThreadPoolTaskExecutor.class
-                ? executors.computeIfAbsent(pool.name(), name -> new PoolTaskExecutor(pool))
-                : schedulers.computeIfAbsent(pool.name(), name -> new PoolTaskScheduler(pool, reportFailure));
+                ? executors.computeIfAbsent(pool.name(), _ -> new PoolTaskExecutor(pool))
+                : schedulers.computeIfAbsent(pool.name(), _ -> new PoolTaskScheduler(pool, reportFailure));
     }
 
     @Override

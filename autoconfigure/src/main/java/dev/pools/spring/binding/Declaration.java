@@ -29,7 +29,7 @@ public final class Declaration {
 
     /** Returns the property that counts for the setting: the first, which comes from the source that takes precedence. */
     Property add(Setting<?> setting, Property property) {
-        return properties.computeIfAbsent(setting, first -> property);
+        return properties.computeIfAbsent(setting, _ -> property);
     }
 
     /** Returns the dashed name, from the spelling that shows the most words. */

@@ -46,7 +46,7 @@ public final class Declarations {
         List<Property> properties = Property.under("pools", sources);
         for (Property property : properties) {
             if (!property.variable() && !property.path().isEmpty()) {
-                named.add(uniform(property.path().get(0)));
+                named.add(uniform(property.path().getFirst()));
             }
         }
         properties.forEach(this::sort);
@@ -115,7 +115,7 @@ public final class Declarations {
 
     /** Refuses a key under {@code management.pools} that is in no known group. Each group checks its own keys. */
     private void checkApplicationWide(Property property) {
-        String first = property.path().isEmpty() ? "" : property.path().get(0);
+        String first = property.path().isEmpty() ? "" : property.path().getFirst();
         String key = uniform(property.variable() ? String.join("", property.path()) : first);
         if (defaultExecutor == null && uniform(String.join("", property.path())).equals("defaultexecutor")) {
             defaultExecutor = property;
@@ -168,7 +168,7 @@ public final class Declarations {
 
     private Declaration declare(String name, Property property) {
         String uniform = uniform(name);
-        Declaration pool = pools.computeIfAbsent(uniform, any -> new Declaration(property));
+        Declaration pool = pools.computeIfAbsent(uniform, _ -> new Declaration(property));
         pool.spelled(name);
         if (pools.size() > SettingsRules.MAX_POOLS + (pools.containsKey(DEFAULTS) ? 1 : 0)) {
             problems.add(property, "An application can have " + SettingsRules.MAX_POOLS + " pools: share some.");

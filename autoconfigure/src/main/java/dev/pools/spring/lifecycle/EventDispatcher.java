@@ -71,7 +71,7 @@ public final class EventDispatcher implements Consumer<PoolEvent>, AutoCloseable
     private ExecutorService newExecutor(String receiver) {
         AtomicBoolean warned = new AtomicBoolean();
         return new ThreadPoolExecutor(
-                0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(BACKLOG), threads, (dropped, executor) -> {
+                0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(BACKLOG), threads, (_, executor) -> {
                     if (!executor.isShutdown() && !warned.getAndSet(true)) {
                         LOG.warn(BACKLOG + " pool events wait for " + receiver + ". Further ones are dropped");
                     }

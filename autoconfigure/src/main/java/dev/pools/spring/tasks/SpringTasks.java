@@ -32,7 +32,7 @@ public final class SpringTasks implements Framework {
     @Override
     public @Nullable Function<Object, @Nullable String> namerFor(Class<?> type) {
         if (type.getNestHost() == AsyncExecutionInterceptor.class) {
-            return task -> asyncMethod.get()[0];
+            return _ -> asyncMethod.get()[0];
         }
         boolean scheduled =
                 DelegatingErrorHandlingRunnable.class.isAssignableFrom(type) || type == ScheduledMethodRunnable.class;
@@ -52,7 +52,7 @@ public final class SpringTasks implements Framework {
         // A method is Class.method, and any other task is Class@hash.
         return scheduledNames.computeIfAbsent(
                 inner,
-                absent -> hash < 0
+                _ -> hash < 0
                         ? TaskNames.of(inner.substring(0, dot), inner.substring(dot + 1))
                         : TaskNames.ofClass(inner, () -> null));
     }

@@ -125,7 +125,7 @@ public class FifoQueueLincheckIT {
         }
 
         public long poll() {
-            return tasks.isEmpty() ? 0 : tasks.remove(0);
+            return tasks.isEmpty() ? 0 : tasks.removeFirst();
         }
 
         public long peek() {

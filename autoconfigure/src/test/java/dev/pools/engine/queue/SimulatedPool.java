@@ -23,7 +23,7 @@ final class SimulatedPool implements SortedQueue.Traits<SimulatedPool.Task> {
         Task(Traffic traffic) {
             this.traffic = traffic;
             this.tenant = traffic.strangers ? traffic.name + sequence : traffic.name;
-            this.estimate = estimates.computeIfAbsent(traffic.taskName, name -> new RunTimeEstimate());
+            this.estimate = estimates.computeIfAbsent(traffic.taskName, _ -> new RunTimeEstimate());
             this.runNanos = nanos(traffic.drawRun(random));
             this.queuedAt = now;
         }

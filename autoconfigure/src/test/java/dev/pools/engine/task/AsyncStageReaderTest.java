@@ -2,23 +2,18 @@ package dev.pools.engine.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 
-@Tag("java21")
 class AsyncStageReaderTest {
 
     @Test
-    void theStreamReadsStagesOnEveryJava() {
+    void theStreamReadsStages() {
         assertThat(AsyncStageReader.works(new StageStreams()::read)).isTrue();
     }
 
     @Test
-    @EnabledForJreRange(max = JRE.JAVA_23)
-    void theOffsetsReadThemWhereTheJvmDoesNotWarn() {
-        assertThat(AsyncStageReader.works(new StageOffsets()::read)).isTrue();
+    void theFieldWritersReadThemToo() {
+        assertThat(AsyncStageReader.works(new StageFields()::read)).isTrue();
     }
 
     @Test

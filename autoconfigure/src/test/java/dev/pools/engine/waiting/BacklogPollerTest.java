@@ -44,7 +44,7 @@ class BacklogPollerTest implements TaskSource<Object> {
         ready = 100;
         poller.begin();
 
-        assertThat(IntStream.range(0, 4).map(nap -> afterNap(100, 20, 100, true, 1)))
+        assertThat(IntStream.range(0, 4).map(_ -> afterNap(100, 20, 100, true, 1)))
                 .containsExactly(1, 2, 4, 8);
     }
 
@@ -68,7 +68,7 @@ class BacklogPollerTest implements TaskSource<Object> {
     void whereEveryNapIsLongSubmittersWakeWorkersAgain() {
         poller.begin();
 
-        assertThat(IntStream.range(0, 3).map(nap -> afterNap(15_000, 10_000, 0, true, 1)))
+        assertThat(IntStream.range(0, 3).map(_ -> afterNap(15_000, 10_000, 0, true, 1)))
                 .endsWith(BacklogPoller.STOP);
         assertThat(poller.isUsable()).isFalse();
         now += SECONDS.toNanos(11);

@@ -42,7 +42,7 @@ class LibrariesTest {
                 .setFullMethodName("Threads/WhoAreYou")
                 .build();
         ServerServiceDefinition service = ServerServiceDefinition.builder("Threads")
-                .addMethod(whoAreYou, ServerCalls.asyncUnaryCall((request, reply) -> {
+                .addMethod(whoAreYou, ServerCalls.asyncUnaryCall((_, reply) -> {
                     reply.onNext(threadName());
                     reply.onCompleted();
                 }))

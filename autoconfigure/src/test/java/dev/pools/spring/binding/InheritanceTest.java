@@ -17,10 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -154,8 +151,6 @@ class InheritanceTest {
     }
 
     @Test
-    @Tag("java21")
-    @EnabledForJreRange(min = JRE.JAVA_21)
     void aVirtualPoolInheritsNothingThatWasMeantForPlatformThreads() {
         PoolSettings settings = pool(AWKWARD_DEFAULTS, "type: virtual");
 

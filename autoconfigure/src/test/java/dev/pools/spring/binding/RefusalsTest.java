@@ -8,10 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -186,17 +183,7 @@ class RefusalsTest {
         assertThat(refusal.getMessage()).hasSizeLessThan(2500).hasLineCount(1).contains("cannot name a pool");
     }
 
-    @Test
-    @EnabledForJreRange(max = JRE.JAVA_20)
-    void virtualThreadsNeedJava21() {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> pool("", "type: virtual"))
-                .withMessageContainingAll("pools.orders.type=virtual", "needs Java 21");
-    }
-
     @ParameterizedTest
-    @Tag("java21")
-    @EnabledForJreRange(min = JRE.JAVA_21)
     @CsvSource({"daemon: false", "thread-priority: 9", "thread-factory: mine", "max-size: 1000001"})
     void aVirtualPoolRefusesWhatItCannotDo(String key) {
         assertThatIllegalArgumentException()

@@ -106,13 +106,13 @@ class BackgroundTest {
         @Bean
         @Order(2)
         TickListener second() {
-            return (nanos, pools) -> ticks.add("second");
+            return (_, _) -> ticks.add("second");
         }
 
         @Bean
         @Order(1)
         TickListener first() {
-            return (nanos, pools) -> {
+            return (_, _) -> {
                 ticks.add("first");
                 throw new AssertionError("broken tick listener");
             };

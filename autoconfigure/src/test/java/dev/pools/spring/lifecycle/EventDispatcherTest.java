@@ -27,7 +27,7 @@ class EventDispatcherTest {
                 @Override
                 public int hashCode() {
                     if (armed.getAndSet(false)) {
-                        context.addApplicationListener(event -> {});
+                        context.addApplicationListener(_ -> {});
                     }
                     return 1;
                 }

@@ -89,7 +89,7 @@ class AnnotationsTest {
 
         @Override
         public AsyncUncaughtExceptionHandler getAsyncUncaughtExceptionHandler() {
-            return (failure, method, arguments) -> seen.add(failure);
+            return (failure, _, _) -> seen.add(failure);
         }
     }
 

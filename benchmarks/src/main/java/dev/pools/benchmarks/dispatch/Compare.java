@@ -102,7 +102,7 @@ public final class Compare {
             for (Column column : table.columns()) {
                 for (String contender : table.contenders()) {
                     Run run = new Run(contender, column);
-                    List<RunResult> done = results.computeIfAbsent(run, key -> new ArrayList<>());
+                    List<RunResult> done = results.computeIfAbsent(run, _ -> new ArrayList<>());
                     if (done.size() < round) {
                         coreLatency.accept(CoreLatency.nanos());
                         done.add(fork(run));

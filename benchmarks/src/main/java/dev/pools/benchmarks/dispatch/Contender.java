@@ -71,10 +71,7 @@ record Contender(Executor executor, AutoCloseable owner) {
             case "jdk-cached" -> bare(Executors.newCachedThreadPool());
             case "jdk-single" -> bare(Executors.newSingleThreadExecutor());
             case "jdk-scheduled" -> bare(Executors.newScheduledThreadPool(workers));
-            case "jdk-virtual" ->
-                bare((ExecutorService) Executors.class
-                        .getMethod("newVirtualThreadPerTaskExecutor")
-                        .invoke(null));
+            case "jdk-virtual" -> bare(Executors.newVirtualThreadPerTaskExecutor());
             case "jboss" -> bare(jboss(workers, capacity));
             case "jetty" -> jetty(workers, capacity);
             case "fork-join" ->

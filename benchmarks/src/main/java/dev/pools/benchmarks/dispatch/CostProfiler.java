@@ -67,7 +67,7 @@ public final class CostProfiler implements InternalProfiler {
 
     /** Leaves out the calling thread, which is JMH's own. */
     private Map<Long, Long> read(LongUnaryOperator reading) {
-        long self = Thread.currentThread().getId();
+        long self = Thread.currentThread().threadId();
         return LongStream.of(threads.getAllThreadIds())
                 .filter(id -> id != self)
                 .boxed()

@@ -114,17 +114,13 @@ final class Tables {
         tables.put(
                 "timers",
                 new Table(
-                        Runtime.version().feature() >= 25
-                                ? List.of("pools type=scheduled", "jdk-scheduled", "fork-join")
-                                : List.of("pools type=scheduled", "jdk-scheduled"),
+                        List.of("pools type=scheduled", "jdk-scheduled", "fork-join"),
                         List.of(new Column("schedule and cancel", "scheduleAndCancel", 1, 2))));
-        if (Runtime.version().feature() >= 21) {
-            tables.put(
-                    "virtual",
-                    new Table(
-                            List.of("pools type=virtual max-size=1000", "jdk-virtual"),
-                            List.of(MEDIUM, ROUND_TRIP, new Column("5 ms blocking", "batchBlocking5Millis", 1, 2))));
-        }
+        tables.put(
+                "virtual",
+                new Table(
+                        List.of("pools type=virtual max-size=1000", "jdk-virtual"),
+                        List.of(MEDIUM, ROUND_TRIP, new Column("5 ms blocking", "batchBlocking5Millis", 1, 2))));
         return tables;
     }
 }

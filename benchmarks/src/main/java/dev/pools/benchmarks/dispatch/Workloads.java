@@ -172,7 +172,7 @@ public class Workloads {
     public void stageBatch() {
         CompletableFuture<?>[] chains = new CompletableFuture<?>[BATCH / 2];
         Arrays.setAll(
-                chains, i -> CompletableFuture.supplyAsync(() -> 1, executor).thenApplyAsync(one -> one + 1, executor));
+                chains, _ -> CompletableFuture.supplyAsync(() -> 1, executor).thenApplyAsync(one -> one + 1, executor));
         Stream.of(chains).forEach(CompletableFuture::join);
     }
 
@@ -180,7 +180,7 @@ public class Workloads {
     @OperationsPerInvocation(BATCH)
     public void submitBatch() throws Exception {
         Future<?>[] futures = new Future<?>[BATCH];
-        Arrays.setAll(futures, i -> ((ExecutorService) executor).submit(() -> 1));
+        Arrays.setAll(futures, _ -> ((ExecutorService) executor).submit(() -> 1));
         for (Future<?> future : futures) {
             future.get();
         }
@@ -278,7 +278,7 @@ public class Workloads {
     private static void await(CountDownLatch latch) {
         try {
             latch.await();
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
     }

@@ -177,7 +177,7 @@ public class MonitoringCost {
                 .filter(thread -> thread.getName().startsWith("pools-tick"))
                 .findFirst()
                 .orElseThrow()
-                .getId();
+                .threadId();
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         long before = threads.getThreadCpuTime(tick);
         Thread.sleep(TICK_SAMPLE.toMillis());

@@ -43,7 +43,7 @@ final class CoDel {
                     call.run();
                 }
             }
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
     }

@@ -71,7 +71,7 @@ public final class Compare {
                     DRAIN,
                     trial -> format(
                             "%.1f%% | %.1f ms | %.0f ms",
-                            trial.goodput(), trial.medianLatency(), trial.quantile(0.99, any -> true, Call::latency)));
+                            trial.goodput(), trial.medianLatency(), trial.quantile(0.99, _ -> true, Call::latency)));
         }
         measure(
                 "Bursts: in time",
@@ -79,7 +79,7 @@ public final class Compare {
                 load.bursts(END),
                 contenders.call(),
                 load.deadline(),
-                trial -> format("%.1f%%", trial.percentInTime(any -> true)));
+                trial -> format("%.1f%%", trial.percentInTime(_ -> true)));
         print(load);
     }
 
@@ -132,9 +132,8 @@ public final class Compare {
                     trial -> format("%.1f%% | %.2f", trial.goodput(), trial.medianLatency() / load.medianRun()));
         }
         print(load);
-        measureAlone(
-                "70%: served", load, load.steady(0.7, 1, "all", 0, END), trial -> trial.percentServed(any -> true));
-        measureAlone("Bursts: served", load, load.bursts(END), trial -> trial.percentServed(any -> true));
+        measureAlone("70%: served", load, load.steady(0.7, 1, "all", 0, END), trial -> trial.percentServed(_ -> true));
+        measureAlone("Bursts: served", load, load.bursts(END), trial -> trial.percentServed(_ -> true));
         measureAlone(
                 "High priority: in time",
                 load,
@@ -201,7 +200,7 @@ public final class Compare {
     private void add(String title, List<Contender> contenders, List<Trial> trials, Function<Trial, String> cells) {
         columns.add(title);
         for (int index = 0; index < trials.size(); index++) {
-            rows.computeIfAbsent(contenders.get(index).name(), name -> new ArrayList<>())
+            rows.computeIfAbsent(contenders.get(index).name(), _ -> new ArrayList<>())
                     .add(cells.apply(trials.get(index)));
         }
     }

@@ -71,7 +71,7 @@ final class HadoopQueue {
         ExecutorService handlers = Executors.newFixedThreadPool(load.threads());
         Callable<Void> handler = hadoop::handle;
         var running = IntStream.range(0, load.threads())
-                .mapToObj(i -> handlers.submit(handler))
+                .mapToObj(_ -> handlers.submit(handler))
                 .toList();
         return new Contender("Hadoop FairCallQueue", hadoop::submit, () -> {
             for (var loop : running) {

@@ -24,7 +24,7 @@ final class PoolsContenders {
         return contender(
                 settings.isEmpty() ? "Pools, defaults" : "Pools, " + settings,
                 context,
-                (unused, call) -> (call.arrival.priority() == 0 ? pool : pool.withPriority(call.arrival.priority()))
+                (_, call) -> (call.arrival.priority() == 0 ? pool : pool.withPriority(call.arrival.priority()))
                         .forTenant(call.arrival.tenant())
                         .execute(call));
     }
@@ -41,7 +41,7 @@ final class PoolsContenders {
     static Contender async(Load load, String settings) {
         ConfigurableApplicationContext context = boot(load, settings);
         Service service = context.getBean(Service.class);
-        return contender("the same through @Async", context, (pool, call) -> service.handle(call));
+        return contender("the same through @Async", context, (_, call) -> service.handle(call));
     }
 
     private static Contender contender(

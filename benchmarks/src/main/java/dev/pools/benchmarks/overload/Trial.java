@@ -86,7 +86,7 @@ record Trial(Load load, List<Call> calls, double from, double until) {
     }
 
     double medianLatency() {
-        return quantile(0.5, arrival -> true, Call::latency);
+        return quantile(0.5, _ -> true, Call::latency);
     }
 
     double percentBusy() {

@@ -68,7 +68,7 @@ public final class DatabaseFleet {
                     .lines()
                     .filter(line -> line.startsWith(RESULT))
                     .map(line -> line.split("\t", -1))
-                    .forEach(fields -> results.computeIfAbsent(fields[1], name -> new ArrayList<>())
+                    .forEach(fields -> results.computeIfAbsent(fields[1], _ -> new ArrayList<>())
                             .add(new FleetResult(Double.parseDouble(fields[2]), Double.parseDouble(fields[3]))));
             if (instance.waitFor() != 0) {
                 throw new IllegalStateException("An instance failed");

@@ -38,7 +38,7 @@ public final class Fleet {
                 Work downstream = Work.thrashing(capacity, millis, 2);
                 for (int i = 0; i < POOLS; i++) {
                     LoadedPool pool = kind.get().offer(equalShare * (1.2 + 1.8 * (i * 7 % POOLS) / POOLS), downstream);
-                    fleets.computeIfAbsent(pool.name, name -> new ArrayList<>()).add(pool);
+                    fleets.computeIfAbsent(pool.name, _ -> new ArrayList<>()).add(pool);
                 }
             }
             List<LoadedPool> started = new ArrayList<>();

@@ -64,7 +64,7 @@ public final class ShiftingLoad {
             for (Phase phase : phases) {
                 Contestants.resize(best.executor, phase.bestSize);
                 loaded.forEach(pool -> pool.offer(ARRIVALS_PER_SECOND, phase.work.get()));
-                if (phase.equals(phases.get(0))) {
+                if (phase.equals(phases.getFirst())) {
                     runInTurn(phase.seconds, loaded);
                 } else {
                     LoadedPool.run(phase.seconds, loaded);

@@ -37,7 +37,7 @@ public final class Idle {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         return Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().matches("(pools-tick|pools-timer|work)-?\\d*"))
-                .mapToLong(thread -> threads.getThreadCpuTime(thread.getId()))
+                .mapToLong(thread -> threads.getThreadCpuTime(thread.threadId()))
                 .sum();
     }
 }

@@ -29,7 +29,7 @@ public final class Startup {
         Map<String, List<Sample>> samples = new LinkedHashMap<>();
         for (int round = 0; round < Integer.parseInt(args[0]); round++) {
             for (String pools : List.of(args).subList(1, args.length)) {
-                samples.computeIfAbsent(pools, any -> new ArrayList<>()).add(start(pools));
+                samples.computeIfAbsent(pools, _ -> new ArrayList<>()).add(start(pools));
             }
         }
         System.out.println(
