@@ -6,7 +6,6 @@ import dev.pools.PoolEvent;
 import dev.pools.control.BackgroundThreads;
 import java.lang.management.ManagementFactory;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +27,7 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
     private final AlertProperties properties;
     private final List<Webhook> webhooks;
     private final ExecutorService senders;
-    private final CountDownLatch closing = new CountDownLatch(1);
+    private volatile boolean closing;
 
     public Alerts(Environment environment) {
         this.properties = AlertProperties.bind(environment);
@@ -44,12 +43,21 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
         Runnable flush = TaskUtils.decorateTaskWithErrorHandler(webhook::flush, null, true);
         BackgroundThreads.repeat(
                 () -> {
-                    if (!closing.await(FLUSH_MILLIS, TimeUnit.MILLISECONDS)) {
+                    if (!closesWithin(FLUSH_MILLIS)) {
                         flush.run();
                     }
                 },
-                () -> closing.getCount() == 0);
+                () -> closing);
         webhook.flushAll();
+    }
+
+    /** Waits on the monitor, since a latch that finds the heap full ignores its time-out. Waking early does no harm. */
+    @SuppressWarnings("WaitNotInLoop")
+    private synchronized boolean closesWithin(long millis) throws InterruptedException {
+        if (!closing) {
+            wait(millis);
+        }
+        return closing;
     }
 
     private String instance(Environment environment) {
@@ -77,7 +85,10 @@ public final class Alerts implements SanitizingFunction, DisposableBean {
     /** Gives every webhook a few seconds for a last message with the alerts that still wait. */
     @Override
     public void destroy() throws InterruptedException {
-        closing.countDown();
+        synchronized (this) {
+            closing = true;
+            notifyAll();
+        }
         senders.shutdown();
         try {
             senders.awaitTermination(LAST_MESSAGE_SECONDS, TimeUnit.SECONDS);

@@ -6,7 +6,6 @@ import dev.pools.engine.stats.PoolCounters;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkerSet {
 
     private final PoolCounters counters;
-    private final CountDownLatch terminated = new CountDownLatch(1);
+    private volatile boolean terminated;
 
     /** Read without the lock by those who can do with a list that is a little out of date. */
     private volatile @Nullable Worker[] workers = new Worker[4];
@@ -132,16 +131,26 @@ final class WorkerSet {
     synchronized boolean terminateIf(BooleanSupplier nothingLeft) {
         boolean ends = length == 0 && !isTerminated() && nothingLeft.getAsBoolean();
         if (ends) {
-            terminated.countDown();
+            terminated = true;
+            notifyAll();
         }
         return ends;
     }
 
     boolean isTerminated() {
-        return terminated.getCount() == 0;
+        return terminated;
     }
 
-    boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return terminated.await(timeout, unit);
+    /** Waits on the monitor, since a latch that finds the heap full ignores its time-out and interrupts. */
+    synchronized boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        long nanos = unit.toNanos(timeout);
+        long began = System.nanoTime();
+        for (long left = nanos; !terminated && left > 0; left = nanos - (System.nanoTime() - began)) {
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        return terminated;
     }
 }

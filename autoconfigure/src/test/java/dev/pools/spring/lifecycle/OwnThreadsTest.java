@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -41,7 +42,7 @@ class OwnThreadsTest {
         CompletableFuture<List<Object>> seen = new CompletableFuture<>();
         try (GenericApplicationContext context = new GenericApplicationContext();
                 EventDispatcher events = new EventDispatcher(context)) {
-            context.addApplicationListener(ApplicationListener.forPayload(event -> {
+            context.addApplicationListener(ApplicationListener.forPayload(_ -> {
                 Thread thread = Thread.currentThread();
                 seen.complete(List.of(user.get() == null, thread.getPriority(), thread.getContextClassLoader()));
             }));
@@ -100,7 +101,7 @@ class OwnThreadsTest {
             int port = receiver.getAddress().getPort();
             ConfigurableApplicationContext context = TestApplications.of(PoolsAlertsAutoConfiguration.class)
                     .initializers((GenericApplicationContext beans) ->
-                            beans.registerBean(TickListener.class, () -> (nanos, pools) -> ticks.release()))
+                            beans.registerBean(TickListener.class, () -> (_, _) -> ticks.release()))
                     .run(
                             "--spring.config.import=file:" + file,
                             "--management.pools.reload-interval=100ms",
@@ -113,7 +114,7 @@ class OwnThreadsTest {
                     if (size == 3) {
                         // The receiver's own threads would not survive.
                         receiver.stop(0);
-                        fillHeapForAWhile();
+                        fillHeapForAWhile(context.getBean(PoolRegistry.class).pool("p"));
                         receiver = receiver(port, size, messages);
                     }
                     ticks.drainPermits();
@@ -147,12 +148,17 @@ class OwnThreadsTest {
             return server;
         }
 
-        private static void fillHeapForAWhile() {
+        /** A wait with a time-out must end in that time too, or the heap is never freed. */
+        private static void fillHeapForAWhile(ExecutorService running) throws InterruptedException {
             List<byte[]> hoard = new ArrayList<>(100_000);
             long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(3);
             LockSupport.parkNanos(1);
+            running.awaitTermination(1, TimeUnit.MILLISECONDS);
             for (int bytes = 1 << 16; System.nanoTime() - end < 0; ) {
                 try {
+                    if (bytes == 0) {
+                        running.awaitTermination(1, TimeUnit.NANOSECONDS);
+                    }
                     hoard.add(new byte[bytes]);
                 } catch (OutOfMemoryError full) {
                     bytes /= 16;
