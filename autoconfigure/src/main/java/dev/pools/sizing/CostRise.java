@@ -24,7 +24,7 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     private static final double TOLERATED_BEFORE_PROBE = 1.5;
     private static final double STOPS_GROWTH = 1.3;
     private static final double JUMP = 1.5;
-    private static final double ENOUGH_EXCESS = 0.3;
+    private static final double ENOUGH_EXCESS = 0.45;
 
     /** Less than what is enough, so that a pause or one slow task cannot decide. */
     private static final double MOST_EXCESS_PER_WINDOW = 0.16;

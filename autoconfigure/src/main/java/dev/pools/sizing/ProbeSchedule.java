@@ -21,7 +21,7 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
 
     private static final double SHORTEST_PAUSE = 3;
     // Only a probe upward finds that a downstream has recovered, so it cannot be put off for long.
-    private static final double LONGEST_PAUSE_UP = 24;
+    private static final double LONGEST_PAUSE_UP = 18;
     private static final double LONGEST_PAUSE_DOWN = 48;
     private static final double FORGET_AFTER_SECONDS = 30;
     private static final double SLOWED = 1.3;

@@ -29,6 +29,7 @@ record Sharing(
     /** While tasks are slow the dip is deeper, so that pools which have not joined in yet will notice it. */
     private static final double DEEP_DIP = 0.5;
 
+    private static final double EVEN = 0.6;
     private static final int QUIET_CYCLES_TO_LEAVE = 4;
     private static final double OUTGROWN = 1.7;
 
@@ -133,7 +134,9 @@ record Sharing(
         DipCycle cycle = signals.dips().cycle();
         double used = Math.min(limit.threads(), threadsInUse);
         // A pool that starts on an overloaded downstream has never seen fast tasks, and can only go by a long period.
-        boolean slow = limit.isSlowed() || (signals.isStarting() && cycle.isLengthened());
+        // With even run times, its first dips tell whether there is an overload at all.
+        boolean mayBeOverloaded = signals.dips().variation() > EVEN || limit.streak() < 0;
+        boolean slow = limit.isSlowed() || (signals.isStarting() && cycle.isLengthened() && mayBeOverloaded);
         double depth = slow && !signals.dips().hasHeavyTails()
                 ? DEEP_DIP
                 : (limit.target() + DIP_MARGIN) / cycle.visibleShare();
