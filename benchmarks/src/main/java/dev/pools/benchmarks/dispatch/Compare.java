@@ -120,6 +120,8 @@ public final class Compare {
                         .threads(run.submitters())
                         .forks(1)
                         .jvmArgsAppend(
+                                // JMH itself uses Unsafe, and every fork would warn of it.
+                                "--sun-misc-unsafe-memory-access=allow",
                                 "-Xms512m",
                                 "-Xmx512m",
                                 "-XX:+AlwaysPreTouch",
