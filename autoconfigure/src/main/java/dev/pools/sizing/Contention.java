@@ -5,9 +5,9 @@ package dev.pools.sizing;
  * wants to grow, they get faster in the dips of pools that are already {@link Sharing}, or they get slower when pools
  * that rest at their core size rise from it.
  */
-record Contention(CostRise rise, Dips dips, Crowding crowding) {
+record Contention(CostRise rise, Dips dips, Crowding crowding, Unevenness unevenness) {
 
-    static final Contention NONE = new Contention(CostRise.NONE, Dips.NONE, Crowding.NONE);
+    static final Contention NONE = new Contention(CostRise.NONE, Dips.NONE, Crowding.NONE, Unevenness.NONE);
 
     static final double ENOUGH_EVIDENCE = 6;
     private static final double ENOUGH_EVIDENCE_IF_NEW = 3.6;
@@ -20,15 +20,16 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
     Contention after(Sample sample, Mode mode, LoadSignals before) {
         CostRise risen = rise.after(sample, mode, variationAtReference(), before.wasComputing());
         Crowding crowded = crowding.after(sample, dips, mode);
+        Unevenness uneven = unevenness.after(sample, before);
         if (risen.reference().isSettling()
                 && rise.reference().steadySeconds() > LIMITED_SECONDS
                 && mode instanceof KeepingUp) {
             // A jump in run times would pass for the effect of a dip, and what was felt before it was too little.
-            return new Contention(risen, dips.restarted(sample, before).withoutEvidence(), crowded);
+            return new Contention(risen, dips.restarted(sample, before).withoutEvidence(), crowded, uneven);
         }
         boolean changing = risen.isChanging() || crowded.isSuspected();
         Dips seen = dips.after(sample, mode, before, risen.reference().isSettling(), changing);
-        return new Contention(risen, seen, crowded);
+        return new Contention(risen, seen, crowded, uneven);
     }
 
     // A young pool has seen few cycles, but its reference already shows a spread.
@@ -66,14 +67,15 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
     }
 
     Contention afterNewWorkload(Measurement seen, int size) {
-        return new Contention(rise.afterNewWorkload(seen, size), dips.withoutEvidence(), Crowding.NONE);
+        return new Contention(rise.afterNewWorkload(seen, size), dips.withoutEvidence(), Crowding.NONE, unevenness);
     }
 
     Contention withoutCrowding() {
-        return new Contention(rise, dips, Crowding.NONE);
+        return new Contention(rise, dips, Crowding.NONE, unevenness);
     }
 
     Contention withoutEvidence(boolean alone) {
-        return new Contention(alone ? CostRise.ALONE : CostRise.NONE, dips.withoutEvidence(), Crowding.NONE);
+        return new Contention(
+                alone ? CostRise.ALONE : CostRise.NONE, dips.withoutEvidence(), Crowding.NONE, unevenness);
     }
 }

@@ -26,7 +26,7 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, doubl
     /** However many tasks there are, a smaller speedup says nothing. */
     private static final double LEAST_ERROR = 0.02;
 
-    private static final double HEAVY_TAILS = 1.4;
+    static final double HEAVY_TAILS = 1.4;
     private static final double SMOOTHING = 0.2;
 
     /** A few even samples must not make the pool certain. */

@@ -22,6 +22,8 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
     private static final double SHORTEST_PAUSE = 3;
     // Only a probe upward finds that a downstream has recovered, so it cannot be put off for long.
     private static final double LONGEST_PAUSE_UP = 18;
+    // With heavy tails, chance decides many probes, and each of those moves the size for nothing.
+    private static final double LONGEST_PAUSE_UP_IN_NOISE = 36;
     private static final double LONGEST_PAUSE_DOWN = 48;
     private static final double FORGET_AFTER_SECONDS = 30;
     private static final double SLOWED = 1.3;
@@ -99,7 +101,9 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
         }
         // If a large step may have failed by chance, the next is only a little shorter.
         boolean mayBeChance = result.isLarge() && result.gain() + 2 * result.standardError() > FULL_GAIN;
-        NextProbe nextUp = up.postponed(LONGEST_PAUSE_UP, mayBeChance ? Math.pow(result.step(), 0.8) : 1);
+        double longest =
+                result.baseline().variation() > Dips.HEAVY_TAILS ? LONGEST_PAUSE_UP_IN_NOISE : LONGEST_PAUSE_UP;
+        NextProbe nextUp = up.postponed(longest, mayBeChance ? Math.pow(result.step(), 0.8) : 1);
         // If a large step gained nothing at all, the limit may be far below.
         boolean useless = result.isLarge() && result.gain() + result.standardError() < NO_GAIN;
         return new ProbeSchedule(nextUp, useless ? down.now(Comparison.LARGE_STEP) : down, lowestWith(result), 0);

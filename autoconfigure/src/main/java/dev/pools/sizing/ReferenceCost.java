@@ -123,8 +123,17 @@ record ReferenceCost(
                         steady,
                         limited
                                 ? limitedSeconds + seen.seconds()
-                                : Math.max(0, limitedSeconds - (atLimit ? 0 : seen.seconds())))
+                                : Math.max(0, limitedSeconds - fading(atLimit, sizeNow) * seen.seconds()))
                 .withoutUndoneJump();
+    }
+
+    // A lone pool's probes soon bring the cost back near the lowest, so time spent far above it speaks for company.
+    // With only a few threads, one more or less makes that much difference.
+    private double fading(boolean atLimit, int sizeNow) {
+        if (!atLimit) {
+            return 1;
+        }
+        return sizeNow >= 6 && cost() > 1.4 * lowest ? 0.3 : 0;
     }
 
     // A few slow tasks can pass for a jump. If it were remembered, a real one would then count as a second rise.

@@ -30,11 +30,12 @@ record Sharing(
     private static final double DEEP_DIP = 0.5;
 
     private static final double EVEN = 0.6;
-    private static final int QUIET_CYCLES_TO_LEAVE = 4;
+    private static final int QUIET_CYCLES_TO_LEAVE = 8;
+    private static final int QUIET_CYCLES_IF_OUTGROWN = 2;
     private static final double OUTGROWN = 1.7;
 
     /** With run times this uneven, a pool that has seen no others is better off with its own, larger probes. */
-    private static final double TOO_UNEVEN = 1.6;
+    private static final double TOO_UNEVEN = 1.5;
 
     /** The limit must move by this factor, and by a thread more, to be worth an entry in the history. */
     private static final double WORTH_REPORTING = 1.3;
@@ -87,9 +88,12 @@ record Sharing(
     // Weak evidence is enough to go on dipping, but not to grow slowly when the load calls for far more threads.
     private boolean mayLeave(Sample sample, LoadSignals signals) {
         double evidence = signals.dips().evidence();
-        boolean outgrown = signals.shortageIsSustained() && signals.threadsWanted(sample) > OUTGROWN * limit.threads();
+        // A pool that its own dips have just cut back is short of threads for a good reason.
+        boolean outgrown = aloneCheck.usualSpeedup() < limit.target()
+                && signals.shortageIsSustained()
+                && signals.threadsWanted(sample) > OUTGROWN * limit.threads();
         return (quietCycles >= QUIET_CYCLES_TO_LEAVE && evidence < 1)
-                || (quietCycles >= QUIET_CYCLES_TO_LEAVE / 2 && outgrown && evidence < Contention.ENOUGH_EVIDENCE);
+                || (quietCycles >= QUIET_CYCLES_IF_OUTGROWN && outgrown && evidence < Contention.ENOUGH_EVIDENCE);
     }
 
     // Dips and small corrections come every few seconds, so only a lasting move gives a reason for the history.
@@ -158,7 +162,8 @@ record Sharing(
         Dips dips = signals.dips();
         Crowding crowding = signals.contention().crowding();
         boolean keptUp = !ended.wasShortOfThreads();
-        boolean tooUneven = !aloneCheck.sawOthers() && dips.variation() > TOO_UNEVEN;
+        boolean tooUneven = !aloneCheck.sawOthers()
+                && Math.min(dips.variation(), signals.contention().unevenness().variation()) > TOO_UNEVEN;
         int quiet = keptUp || tooUneven ? quietCycles + 1 : 0;
         double least = SharedLimit.least(sample.bounds());
         if (crowding.rests(limit, sample.bounds())) {

@@ -65,10 +65,13 @@ public final class SizeController {
         }
         if (current instanceof Sharing) {
             Mode.Step step = current.next(sample, now);
-            return decision(
-                    sample,
-                    step,
-                    step.mode() instanceof Sharing ? now : now.withoutContention(sample.shortOfThreads()));
+            if (step.mode() instanceof Sharing) {
+                return decision(sample, step, now);
+            }
+            // A pool that leaves because it kept up has learned nothing about being alone.
+            boolean alone = step.mode().schedule().equals(ProbeSchedule.NEAR_LIMIT)
+                    || now.dips().hasHeavyTails();
+            return decision(sample, step, now.withoutContention(alone));
         }
         Contention contention = now.contention();
         if (contention.othersAreFelt()
