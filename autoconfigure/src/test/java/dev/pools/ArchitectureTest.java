@@ -42,7 +42,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             dev.pools                  |                   | org.springframework.core.task
-            dev.pools.sizing           |                   |
+            dev.pools.sizing           | .                 |
             dev.pools.settings         | .                 | org.springframework.boot.convert org.springframework.core.convert
             dev.pools.history          | .                 |
             dev.pools.engine.queue     |                   |

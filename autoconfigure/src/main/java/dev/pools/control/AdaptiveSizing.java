@@ -128,7 +128,7 @@ final class AdaptiveSizing implements TickListener {
                 tasks.count(Outcome.SUCCEEDED),
                 tasks.count(Outcome.FAILED),
                 counts.turnedAway(),
-                counts.runSeconds());
+                tasks.runTime());
     }
 
     private static Sample.Occupancy occupancy(PoolSnapshot pool) {

@@ -5,9 +5,9 @@ package dev.pools.sizing;
  * wants to grow, they get faster in the dips of pools that are already {@link Sharing}, or they get slower when pools
  * that rest at their core size rise from it.
  */
-record Contention(CostRise rise, Dips dips, Crowding crowding, Unevenness unevenness) {
+record Contention(CostRise rise, Dips dips, Crowding crowding) {
 
-    static final Contention NONE = new Contention(CostRise.NONE, Dips.NONE, Crowding.NONE, Unevenness.NONE);
+    static final Contention NONE = new Contention(CostRise.NONE, Dips.NONE, Crowding.NONE);
 
     static final double ENOUGH_EVIDENCE = 6;
     private static final double ENOUGH_EVIDENCE_IF_NEW = 3.6;
@@ -20,21 +20,21 @@ record Contention(CostRise rise, Dips dips, Crowding crowding, Unevenness uneven
     Contention after(Sample sample, Mode mode, LoadSignals before) {
         CostRise risen = rise.after(sample, mode, variationAtReference(), before.wasComputing());
         Crowding crowded = crowding.after(sample, dips, mode);
-        Unevenness uneven = unevenness.after(sample, before);
         if (risen.reference().isSettling()
                 && rise.reference().steadySeconds() > LIMITED_SECONDS
                 && mode instanceof KeepingUp) {
             // A jump in run times would pass for the effect of a dip, and what was felt before it was too little.
-            return new Contention(risen, dips.restarted(sample, before).withoutEvidence(), crowded, uneven);
+            return new Contention(risen, dips.restarted(sample, before).withoutEvidence(), crowded);
         }
         boolean changing = risen.isChanging() || crowded.isSuspected();
         Dips seen = dips.after(sample, mode, before, risen.reference().isSettling(), changing);
-        return new Contention(risen, seen, crowded, uneven);
+        return new Contention(risen, seen, crowded);
     }
 
     // A young pool has seen few cycles, but its reference already shows a spread.
     private double variationAtReference() {
-        return Math.max(dips.variation(), rise.reference().measured().variation());
+        double atReference = rise.reference().measured().variation();
+        return Math.max(dips.variation(), dips.tails().areHeavy() ? Math.max(atReference, dips.tails().variation()) : atReference);
     }
 
     boolean isSuspected() {
@@ -44,7 +44,7 @@ record Contention(CostRise rise, Dips dips, Crowding crowding, Unevenness uneven
     boolean slowsTasks(Mode mode, int failedProbes) {
         double spread = variationAtReference();
         return (rise.hasLasted(spread) && !(mode instanceof BackingOff))
-                || (mode instanceof Measuring held && rise.outlasts(failedProbes, held.baseline(), spread));
+                || (mode instanceof Measuring held && !dips.tails().areHeavy() && rise.outlasts(failedProbes, held.baseline(), spread));
     }
 
     /** Returns whether run times follow the dips or the rises of other pools. */
@@ -67,15 +67,15 @@ record Contention(CostRise rise, Dips dips, Crowding crowding, Unevenness uneven
     }
 
     Contention afterNewWorkload(Measurement seen, int size) {
-        return new Contention(rise.afterNewWorkload(seen, size), dips.withoutEvidence(), Crowding.NONE, unevenness);
+        return new Contention(rise.afterNewWorkload(seen, size), dips.withoutEvidence(), Crowding.NONE);
     }
 
     Contention withoutCrowding() {
-        return new Contention(rise, dips, Crowding.NONE, unevenness);
+        return new Contention(rise, dips, Crowding.NONE);
     }
 
     Contention withoutEvidence(boolean alone) {
         return new Contention(
-                alone ? CostRise.ALONE : CostRise.NONE, dips.withoutEvidence(), Crowding.NONE, unevenness);
+                alone ? CostRise.ALONE : CostRise.NONE, dips.withoutEvidence(), Crowding.NONE);
     }
 }

@@ -47,6 +47,9 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
     private static final double MOST_FOR = 2.8;
     private static final double MOST_AGAINST = 3;
 
+    /** A comparison of many tasks that shows no slowdown ends the suspicion too, so the pool grows without a second. */
+    private static final double BEYOND_DOUBT = 6;
+
     /** Returns whether a pool is about as small as it can dip from, and its dips still show an overload. */
     static boolean isSuggestedBy(double usualSpeedup, SharedLimit limit, Sample.Bounds bounds) {
         return usualSpeedup > SUSPICIOUS_SPEEDUP && limit.threads() <= SUSPECTS * SharedLimit.least(bounds);
@@ -88,7 +91,8 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
         }
         double slowdown = Math.log(risen.cost() / atCore.cost());
         double variance = variation * variation * (1 / atCore.succeeded() + 1 / risen.succeeded()) + DRIFT * DRIFT;
-        return Math.clamp((slowdown - expected / 2) * expected / variance, -MOST_AGAINST, MOST_FOR);
+        double ratio = (slowdown - expected / 2) * expected / variance;
+        return ratio < -BEYOND_DOUBT ? -MOST_EVIDENCE : Math.clamp(ratio, -MOST_AGAINST, MOST_FOR);
     }
 
     boolean isSuspected() {

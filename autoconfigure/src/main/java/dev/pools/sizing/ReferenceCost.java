@@ -42,6 +42,15 @@ record ReferenceCost(
     /** Once it is this precise the reference takes in no more, or it would follow a slow rise. */
     private static final double PRECISE = 0.04;
 
+    private static final double FAR_ABOVE_LOWEST = 1.4;
+    private static final double FADING = 0.3;
+
+    /** With fewer threads, one more or less puts the cost far above the lowest. */
+    private static final int FEWEST_THREADS_TO_TELL = 6;
+
+    /** At a lower rate a lone pool's probes take longer, and so it is given more time. */
+    private static final double TASKS_PER_SECOND_TO_PROBE = 50;
+
     /**
      * A recent, sudden rise of the cost.
      *
@@ -128,12 +137,12 @@ record ReferenceCost(
     }
 
     // A lone pool's probes soon bring the cost back near the lowest, so time spent far above it speaks for company.
-    // With only a few threads, one more or less makes that much difference.
     private double fading(boolean atLimit, int sizeNow) {
         if (!atLimit) {
             return 1;
         }
-        return sizeNow >= 6 && cost() > 1.4 * lowest ? 0.3 : 0;
+        boolean farAbove = sizeNow >= FEWEST_THREADS_TO_TELL && cost() > FAR_ABOVE_LOWEST * lowest;
+        return farAbove ? FADING * Math.min(1, sizeNow / cost() / TASKS_PER_SECOND_TO_PROBE) : 0;
     }
 
     // A few slow tasks can pass for a jump. If it were remembered, a real one would then count as a second rise.

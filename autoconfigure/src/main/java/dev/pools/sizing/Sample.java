@@ -1,5 +1,7 @@
 package dev.pools.sizing;
 
+import dev.pools.Timing;
+
 /**
  * What a pool did since the last sample, and how it stood at the end of it.
  *
@@ -40,9 +42,13 @@ public record Sample(
      * The tasks of an interval.
      *
      * @param turnedAway those that the pool had no room or no time for
-     * @param runSeconds the whole run time of those that ended, also the part before the interval
+     * @param runTimes the whole run times of those that ended, also the part before the interval
      */
-    public record Flow(long arrived, long succeeded, long failed, long turnedAway, double runSeconds) {
+    public record Flow(long arrived, long succeeded, long failed, long turnedAway, Timing runTimes) {
+
+        double runSeconds() {
+            return runTimes.totalSeconds();
+        }
 
         long ended() {
             return succeeded + failed;
@@ -55,7 +61,7 @@ public record Sample(
                     succeeded - earlier.succeeded,
                     failed - earlier.failed,
                     turnedAway - earlier.turnedAway,
-                    Math.max(0, runSeconds - earlier.runSeconds));
+                    runTimes.since(earlier.runTimes));
         }
     }
 
@@ -108,7 +114,7 @@ public record Sample(
         }
         boolean queueing = occupancy.backlog > 0 || (occupancy.queueRoom == 0 && occupancy.active >= usable);
         boolean passing = occupancy.oldestWaitSeconds < LONG_WAIT_SECONDS
-                && flow.runSeconds < HIGH_UTILIZATION * usable * seconds;
+                && flow.runSeconds() < HIGH_UTILIZATION * usable * seconds;
         return queueing && !passing;
     }
 }

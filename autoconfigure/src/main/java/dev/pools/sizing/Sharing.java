@@ -34,9 +34,6 @@ record Sharing(
     private static final int QUIET_CYCLES_IF_OUTGROWN = 2;
     private static final double OUTGROWN = 1.7;
 
-    /** With run times this uneven, a pool that has seen no others is better off with its own, larger probes. */
-    private static final double TOO_UNEVEN = 1.5;
-
     /** The limit must move by this factor, and by a thread more, to be worth an entry in the history. */
     private static final double WORTH_REPORTING = 1.3;
 
@@ -162,8 +159,9 @@ record Sharing(
         Dips dips = signals.dips();
         Crowding crowding = signals.contention().crowding();
         boolean keptUp = !ended.wasShortOfThreads();
+        // With heavy tails, a pool that has seen no others is better off with its own, larger probes.
         boolean tooUneven = !aloneCheck.sawOthers()
-                && Math.min(dips.variation(), signals.contention().unevenness().variation()) > TOO_UNEVEN;
+                && dips.hasHeavyTails();
         int quiet = keptUp || tooUneven ? quietCycles + 1 : 0;
         double least = SharedLimit.least(sample.bounds());
         if (crowding.rests(limit, sample.bounds())) {

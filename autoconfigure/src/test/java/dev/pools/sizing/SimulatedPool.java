@@ -1,7 +1,9 @@
 package dev.pools.sizing;
 
+import dev.pools.Timing;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class SimulatedPool implements SizingDriver.Target {
 
     static final int MAX_SIZE = 2000;
+
+    private static final double[] BOUNDS = Timing.BOUNDS.stream().mapToDouble(bound -> bound.toNanos() / 1e9).toArray();
 
     /** A task's body. It reports, at some later time, whether it succeeded. */
     interface Task {
@@ -52,6 +56,7 @@ final class SimulatedPool implements SizingDriver.Target {
     private final Simulation world;
     private final SizingDriver driver = new SizingDriver(this);
     private final Queue<Queued> queue = new ArrayDeque<>();
+    private final long[] runTimes = new long[BOUNDS.length + 1];
     private final Peak activePeak = new Peak();
     private final Peak queuePeak = new Peak();
     private double nextArrival = Double.POSITIVE_INFINITY;
@@ -141,7 +146,10 @@ final class SimulatedPool implements SizingDriver.Target {
     private void end(double start, boolean ok) {
         bookArrivals();
         active--;
-        runSeconds += world.now() - start;
+        double seconds = world.now() - start;
+        runSeconds += seconds;
+        int found = Arrays.binarySearch(BOUNDS, seconds);
+        runTimes[found < 0 ? -found - 1 : found]++;
         succeeded += ok ? 1 : 0;
         failed += ok ? 0 : 1;
         catchUp();
@@ -157,7 +165,7 @@ final class SimulatedPool implements SizingDriver.Target {
                 Math.round((world.epochSeconds() + clockErrorSeconds) * 1e3),
                 size,
                 new Sample.Bounds(coreSize, MAX_SIZE, 60, usableShare),
-                new Sample.Flow(arrived, succeeded, failed, rejected, runSeconds),
+                new Sample.Flow(arrived, succeeded, failed, rejected, new Timing(runTimes, runSeconds, 0)),
                 new Sample.Occupancy(
                         active,
                         queue.size(),

@@ -2,6 +2,7 @@ package dev.pools.sizing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pools.Timing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -60,7 +61,7 @@ class SizeControllerTest {
 
     @Test
     void aBacklogThatIsMeltingAwayGetsNoMoreThreads() {
-        Sample.Flow catchingUp = new Sample.Flow(100, 400, 0, 0, 4);
+        Sample.Flow catchingUp = flow(100, 400, 0, 0, 4);
 
         assertThat(run(3, threads -> overloaded(threads, catchingUp))).allMatch(n -> n <= 4);
     }
@@ -70,7 +71,7 @@ class SizeControllerTest {
         size = 64;
         run(15, threads -> keepingUp(threads, 60));
         IntFunction<Sample> twoSecondTasks =
-                threads -> overloaded(threads, new Sample.Flow(6000, threads / 2, 0, 5000, threads));
+                threads -> overloaded(threads, flow(6000, threads / 2, 0, 5000, threads));
 
         assertThat(run(3, twoSecondTasks)).containsExactly(64, 64, 8);
         assertThat(run(15, twoSecondTasks)).containsSequence(8, 32, 64).endsWith(100);
@@ -98,7 +99,7 @@ class SizeControllerTest {
     void doesNotGrowWhileFailuresRiseButDoesOnceTheyAreUsual() {
         run(9, threads -> keepingUp(threads, 4));
         IntFunction<Sample> aThirdFails =
-                threads -> overloaded(threads, new Sample.Flow(50_000, 66L * threads, 34L * threads, 100, threads));
+                threads -> overloaded(threads, flow(50_000, 66L * threads, 34L * threads, 100, threads));
 
         assertThat(run(10, aThirdFails)).allMatch(n -> n <= 4);
         assertThat(run(90, aThirdFails)).contains(100);
@@ -106,7 +107,7 @@ class SizeControllerTest {
 
     @Test
     void aStallGetsFourThreadsAndNoMore() {
-        assertThat(run(600, threads -> overloaded(threads, new Sample.Flow(100, 0, 0, 100, 0))))
+        assertThat(run(600, threads -> overloaded(threads, flow(100, 0, 0, 100, 0))))
                 .isSorted()
                 .endsWith(8);
         assertThat(reasons).hasSize(4).containsOnly("tasks wait, and none has ended for 3 s");
@@ -115,7 +116,7 @@ class SizeControllerTest {
     @Test
     void rejectionsWhileThreadsAreIdleAreNoReasonToGrow() {
         Sample.Occupancy oneKeyFillsTheQueue = new Sample.Occupancy(1, 0, 0, 0, 1, 0);
-        Sample.Flow flow = new Sample.Flow(500, 100, 0, 400, 1);
+        Sample.Flow flow = flow(500, 100, 0, 400, 1);
 
         assertThat(run(60, threads -> new Sample(now, 1, threads, bounds, flow, oneKeyFillsTheQueue, false)))
                 .allMatch(n -> n <= 4);
@@ -125,7 +126,7 @@ class SizeControllerTest {
     void aGroupThatHangsAtItsShareGetsNoMoreThreadsWhileOthersGoOn() {
         size = 8;
         bounds = new Sample.Bounds(8, 100, 10, 0.75);
-        Sample.Flow others = new Sample.Flow(200, 100, 0, 100, 1);
+        Sample.Flow others = flow(200, 100, 0, 100, 1);
         Sample.Occupancy sixHang = new Sample.Occupancy(7, 500, 30, 500, 8, 250);
 
         assertThat(run(120, threads -> new Sample(now, 1, threads, bounds, others, sixHang, false)))
@@ -136,7 +137,7 @@ class SizeControllerTest {
     void threadsThatOnlyClearedABacklogAreGivenUpAfterTheKeepAliveTime() {
         size = 60;
         Sample.Occupancy afterBacklog = new Sample.Occupancy(4, 0, 0, 1000, 60, 0);
-        Sample.Flow flow = new Sample.Flow(400, 400, 0, 0, 4);
+        Sample.Flow flow = flow(400, 400, 0, 0, 4);
 
         run(62, threads -> new Sample(now, 1, threads, bounds, flow, afterBacklog, false));
 
@@ -147,7 +148,7 @@ class SizeControllerTest {
     void threadsThatBurstsBetweenSamplesNeedAreKept() {
         size = 60;
         Sample.Occupancy betweenBursts = new Sample.Occupancy(4, 0, 0, 10, 60, 10);
-        Sample.Flow flow = new Sample.Flow(400, 400, 0, 0, 4);
+        Sample.Flow flow = flow(400, 400, 0, 0, 4);
 
         assertThat(run(130, threads -> new Sample(now, 1, threads, bounds, flow, betweenBursts, false)))
                 .containsOnly(60);
@@ -194,12 +195,17 @@ class SizeControllerTest {
         return sizes;
     }
 
+    static Sample.Flow flow(long arrived, long succeeded, long failed, long turnedAway, double runSeconds) {
+        Timing even = new Timing(new long[] {succeeded + failed}, runSeconds, runSeconds);
+        return new Sample.Flow(arrived, succeeded, failed, turnedAway, even);
+    }
+
     private Sample unlimited(int threads) {
         return limitedTo(threads, threads);
     }
 
     private Sample limitedTo(int slots, int threads) {
-        return overloaded(threads, new Sample.Flow(50_000, 100L * Math.min(slots, threads), 0, 100, threads));
+        return overloaded(threads, flow(50_000, 100L * Math.min(slots, threads), 0, 100, threads));
     }
 
     private Sample overloaded(int threads, Sample.Flow flow) {
@@ -207,7 +213,7 @@ class SizeControllerTest {
     }
 
     private Sample keepingUp(int threads, int busy) {
-        Sample.Flow flow = new Sample.Flow(100L * busy, 100L * busy, 0, 0, busy);
+        Sample.Flow flow = flow(100L * busy, 100L * busy, 0, 0, busy);
         return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(busy, 0, 0, 1000, busy, 1000), false);
     }
 }

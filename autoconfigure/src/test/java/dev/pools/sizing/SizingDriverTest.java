@@ -48,7 +48,7 @@ class SizingDriverTest implements SizingDriver.Target {
                 epochMillis,
                 4,
                 new Sample.Bounds(4, 4, 60, 1),
-                new Sample.Flow(millis, millis, 0, 0, millis / 250.0),
+                SizeControllerTest.flow(millis, millis, 0, 0, millis / 250.0),
                 new Sample.Occupancy(backlog > 0 ? 4 : 1, backlog, backlog > 0 ? 1 : 0, 100, 4, 0));
     }
 
