@@ -18,7 +18,7 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
     private static final double LIMITED_SECONDS = 30;
 
     Contention after(Sample sample, Mode mode, LoadSignals before) {
-        CostRise risen = rise.after(sample, mode, variationAtReference(), before.wasComputing());
+        CostRise risen = rise.after(sample, mode, variationAtReference(sample), before.wasComputing());
         Crowding crowded = crowding.after(sample, dips, mode);
         if (risen.reference().isSettling()
                 && rise.reference().steadySeconds() > LIMITED_SECONDS
@@ -32,27 +32,27 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
     }
 
     // A young pool has seen few cycles, but its reference already shows a spread.
-    private double variationAtReference() {
-        double atReference = rise.reference().measured().variation();
-        return Math.max(dips.variation(), dips.tails().areHeavy() ? Math.max(atReference, dips.tails().variation()) : atReference);
+    private double variationAtReference(Sample sample) {
+        double seen = Math.max(dips.variation(), rise.reference().measured().variation());
+        return sample.hasHeavyTails() ? Math.max(seen, sample.spread()) : seen;
     }
 
-    boolean isSuspected() {
-        return rise.isSuspected(variationAtReference());
+    boolean isSuspected(Sample sample) {
+        return rise.isSuspected(variationAtReference(sample));
     }
 
-    boolean slowsTasks(Mode mode, int failedProbes) {
-        double spread = variationAtReference();
+    boolean slowsTasks(Sample sample, Mode mode, int failedProbes) {
+        double spread = variationAtReference(sample);
         return (rise.hasLasted(spread) && !(mode instanceof BackingOff))
-                || (mode instanceof Measuring held && !dips.tails().areHeavy() && rise.outlasts(failedProbes, held.baseline(), spread));
+                || (mode instanceof Measuring held && !sample.hasHeavyTails() && rise.outlasts(failedProbes, held.baseline(), spread));
     }
 
     /** Returns whether run times follow the dips or the rises of other pools. */
-    boolean othersAreFelt() {
-        return dips.evidence() >= enoughEvidence() || crowding.callsForSharing();
+    boolean othersAreFelt(Sample sample) {
+        return dips.evidence() >= enoughEvidence(sample) || crowding.callsForSharing();
     }
 
-    private double enoughEvidence() {
+    private double enoughEvidence(Sample sample) {
         ReferenceCost reference = rise.reference();
         DipCycle ended = dips.ended();
         if (reference.steadySeconds() > SETTLED_SECONDS && (ended == null || !ended.wasShortOfThreads())) {
@@ -62,7 +62,7 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
         // Company is likeliest just after a start or a change.
         boolean isNew = reference.steadySeconds() < NEW_SECONDS
                 && reference.limitedSeconds() < LIMITED_SECONDS
-                && !dips.hasHeavyTails();
+                && !dips.areMostlyChance(sample);
         return isNew ? ENOUGH_EVIDENCE_IF_NEW : ENOUGH_EVIDENCE;
     }
 
@@ -76,6 +76,6 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
 
     Contention withoutEvidence(boolean alone) {
         return new Contention(
-                alone ? CostRise.ALONE : CostRise.NONE, dips.withoutEvidence(), Crowding.NONE);
+                alone ? CostRise.ALONE : rise.afterSharing(), dips.withoutEvidence(), Crowding.NONE);
     }
 }

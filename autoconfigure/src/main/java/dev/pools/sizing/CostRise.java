@@ -94,6 +94,11 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
         return sample.bounds().clamp(Math.round(Math.max(cut, Math.min(3, 0.7 * sample.size()))));
     }
 
+    /** Forgets the rise. A steady level is kept, so that a jump from it is still known for one. */
+    CostRise afterSharing() {
+        return seconds == 0 && reference.isSteady() ? at(reference.withoutLowest()) : NONE;
+    }
+
     CostRise afterNewWorkload(Measurement seen, int size) {
         return at(reference.withoutLowest().afterJumpTo(seen, size));
     }
@@ -189,6 +194,7 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
         return failed
                 && timeAlone() < 3
                 && !reference.isSettling()
+                && !reference.followsNewWorkload()
                 && rise > (reference.followsJump() ? Math.max(least, chance) : least + chance / 2);
     }
 

@@ -48,7 +48,7 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
     private static final double MOST_AGAINST = 3;
 
     /** A comparison of many tasks that shows no slowdown ends the suspicion too, so the pool grows without a second. */
-    private static final double BEYOND_DOUBT = 6;
+    private static final double BEYOND_DOUBT = 15;
 
     /** Returns whether a pool is about as small as it can dip from, and its dips still show an overload. */
     static boolean isSuggestedBy(double usualSpeedup, SharedLimit limit, Sample.Bounds bounds) {
@@ -91,8 +91,9 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
         }
         double slowdown = Math.log(risen.cost() / atCore.cost());
         double variance = variation * variation * (1 / atCore.succeeded() + 1 / risen.succeeded()) + DRIFT * DRIFT;
-        double ratio = (slowdown - expected / 2) * expected / variance;
-        return ratio < -BEYOND_DOUBT ? -MOST_EVIDENCE : Math.clamp(ratio, -MOST_AGAINST, MOST_FOR);
+        // A rise cannot speed tasks up, so if they got much faster, something else changed.
+        boolean beyondDoubt = (expected / 2 - Math.abs(slowdown)) * expected / variance > BEYOND_DOUBT;
+        return beyondDoubt ? -MOST_EVIDENCE : Math.clamp((slowdown - expected / 2) * expected / variance, -MOST_AGAINST, MOST_FOR);
     }
 
     boolean isSuspected() {

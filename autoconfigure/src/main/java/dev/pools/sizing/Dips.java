@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
  * What a pool has seen of the dips, cycle after cycle, whether or not it takes part in them.
  *
  * @param ended the cycle that the latest sample completed, if it did
- * @param variation the standard deviation of run times, as a share of their mean
+ * @param variation the noise in the means of samples, as the spread of single run times that would cause it
  * @param evidence by how many standard errors the recent dips have shortened tasks, summed (a CUSUM test)
  */
-record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, Tails tails, double variation, double evidence) {
+record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, double variation, double evidence) {
 
-    static final Dips NONE = new Dips(DipCycle.NONE, null, PhaseProfile.NONE, Tails.NONE, 0.7, 0);
+    static final Dips NONE = new Dips(DipCycle.NONE, null, PhaseProfile.NONE, 0.7, 0);
 
     private static final double MOST_EVIDENCE = 12;
     private static final double MOST_ERRORS_PER_CYCLE = 2.5;
@@ -40,15 +40,14 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, Tails
             return restarted(sample, before);
         }
         DipCycle seen = cycle.plus(sample);
-        Tails lately = tails.after(sample);
         PhaseProfile profile = phases.plus(sample, cycle);
         if (!seen.isOver(now)) {
-            return new Dips(seen, null, profile, lately, variation, evidence);
+            return new Dips(seen, null, profile, variation, evidence);
         }
         if (!seen.isMeasured()) {
             double offset = mode instanceof Sharing || evidence > ERRORS_BY_CHANCE ? cycle.offset() : 0;
             DipCycle next = DipCycle.startingAt(now, before.latest().meanRunSeconds(), offset);
-            return new Dips(next, seen, PhaseProfile.NONE, lately, variation, evidence / 2);
+            return new Dips(next, seen, PhaseProfile.NONE, variation, evidence / 2);
         }
         double spread = spreadIn(seen);
         // While the cost changes, samples differ for that reason too, so they can only lower the estimate.
@@ -60,11 +59,11 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, Tails
         double lag = averaged.lagOfOthers(variation);
         if (lag != 0 && seen.outside().chance() < CHANCE_TO_SHIFT) {
             DipCycle shifted = DipCycle.startingAt(now, runSeconds, cycle.offset() + lag * cycle.periodSeconds());
-            return new Dips(shifted, null, PhaseProfile.NONE, lately, smoothed, EVIDENCE_AFTER_SHIFT);
+            return new Dips(shifted, null, PhaseProfile.NONE, smoothed, EVIDENCE_AFTER_SHIFT);
         }
         double sum = sample.cpuLimited() ? 0 : evidenceAfter(seen, spread, jumped);
         DipCycle next = DipCycle.startingAt(now, runSeconds, mode instanceof Sharing || sum > 0 ? cycle.offset() : 0);
-        return new Dips(next, seen, next.keepsStepWith(cycle) ? averaged : PhaseProfile.NONE, lately, smoothed, sum);
+        return new Dips(next, seen, next.keepsStepWith(cycle) ? averaged : PhaseProfile.NONE, smoothed, sum);
     }
 
     private double evidenceAfter(DipCycle seen, double spread, boolean jumped) {
@@ -89,18 +88,18 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, Tails
                 last.meanRunSeconds() / chance, Math.min(last.meanRunSeconds() * chance, usual.meanRunSeconds()));
     }
 
-    /** Returns whether run times are so uneven that a cycle's figures are mostly chance. */
-    boolean hasHeavyTails() {
-        return variation > HEAVY_TAILS && tails.areHeavy();
+    /** Returns whether a few very slow tasks make a cycle's figures mostly chance. */
+    boolean areMostlyChance(Sample sample) {
+        return variation > HEAVY_TAILS && sample.hasHeavyTails();
     }
 
     Dips restarted(Sample sample, LoadSignals before) {
         DipCycle next =
                 DipCycle.startingAt(sample.epochSeconds(), before.latest().meanRunSeconds(), cycle.offset());
-        return new Dips(next, null, PhaseProfile.NONE, tails, variation, evidence);
+        return new Dips(next, null, PhaseProfile.NONE, variation, evidence);
     }
 
     Dips withoutEvidence() {
-        return new Dips(cycle, ended, PhaseProfile.NONE, tails, variation, 0);
+        return new Dips(cycle, ended, PhaseProfile.NONE, variation, 0);
     }
 }

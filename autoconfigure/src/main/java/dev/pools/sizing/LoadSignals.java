@@ -171,7 +171,7 @@ record LoadSignals(
                 && !isCollapsing()
                 && !isStillSlowing(sample)
                 && !awaitsNewLevel(sample)
-                && !contention.isSuspected()
+                && !contention.isSuspected(sample)
                 && !sample.catchesUpWithin(CATCH_UP_SECONDS);
     }
 

@@ -7,11 +7,13 @@ package dev.pools.sizing;
  *
  * <p>The last three components are sums over the samples, from which the error follows.
  *
+ * @param spread the {@linkplain Sample#spread() spread} of the latest sample
  * @param busy the thread-seconds that went by with a task running
  * @param run the thread-seconds of the tasks that ended
  */
 record Measurement(
         int size,
+        double spread,
         double samples,
         double seconds,
         double busy,
@@ -25,8 +27,13 @@ record Measurement(
     static final Measurement NONE = at(1);
     static final int FEWEST_TASKS = 8;
 
-    /** Until the samples show their own spread, run times are taken to vary as much as their mean. */
+    /** Until the samples show their own noise, it is guessed from the spread. The guess counts as this many samples. */
     private static final double PRIOR_SAMPLES = 1.5;
+
+    // The guess errs high, since the spread leaves out what slows all tasks at once.
+    private static final double SPREAD_MARGIN = 1.2;
+    private static final double LEAST_GUESS = 0.5;
+    private static final double LARGEST_GUESS = 3;
 
     /** A shorter measurement may show no more than a pause or one slow task. */
     private static final double STEADY_SECONDS = 3;
@@ -34,7 +41,7 @@ record Measurement(
     private static final double UNSETTLED = 1.3;
 
     static Measurement at(int size) {
-        return new Measurement(size, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+        return new Measurement(size, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     }
 
     Measurement plus(Sample sample) {
@@ -43,7 +50,7 @@ record Measurement(
         double ran = sample.flow().runSeconds();
         double informative = ok + bad > 0 ? 1 : 0;
         return plus(new Measurement(
-                size, informative, sample.seconds(), sample.busySeconds(), ok, bad, ran, ran * ran, ran * ok, ok * ok));
+                size, sample.spread(), informative, sample.seconds(), sample.busySeconds(), ok, bad, ran, ran * ran, ran * ok, ok * ok));
     }
 
     Measurement plus(Measurement other) {
@@ -58,6 +65,7 @@ record Measurement(
     private Measurement plus(Measurement other, double weight) {
         return new Measurement(
                 size,
+                other.seconds > 0 ? other.spread : spread,
                 samples + weight * other.samples,
                 seconds + weight * other.seconds,
                 busy + weight * other.busy,
@@ -141,7 +149,7 @@ record Measurement(
         if (throughput() == 0) {
             return 1 / Math.sqrt(Math.max(1, ended()));
         }
-        return variation(1) / Math.sqrt(succeeded);
+        return variation(Math.clamp(SPREAD_MARGIN * spread, LEAST_GUESS, LARGEST_GUESS)) / Math.sqrt(succeeded);
     }
 
     /** Returns the {@linkplain #variation() variation} for a measurement with successes, given what was expected. */

@@ -76,7 +76,9 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
         ProbeSchedule known = result.isLarge() ? dueNow() : this;
         // The error counts in favour of a large step, to keep growth fast, and against a small one.
         double gain = result.gain() + (result.isLarge() ? 0.5 : -0.5) * result.standardError();
-        boolean farToGo = result.upward() ? gain > FULL_GAIN : result.gain() < NO_GAIN;
+        // With heavy tails, most small steps that seem to pay are chance.
+        boolean doubtful = !result.isLarge() && result.baseline().variation() > Dips.HEAVY_TAILS;
+        boolean farToGo = !doubtful && (result.upward() ? gain > FULL_GAIN : result.gain() < NO_GAIN);
         double shorter = result.isLarge() ? Math.sqrt(result.step()) : 1;
         double step = farToGo ? result.step() * result.step() : shorter;
         // After the longest step down, the best size may lie between the two that were compared.

@@ -48,9 +48,6 @@ record ReferenceCost(
     /** With fewer threads, one more or less puts the cost far above the lowest. */
     private static final int FEWEST_THREADS_TO_TELL = 6;
 
-    /** At a lower rate a lone pool's probes take longer, and so it is given more time. */
-    private static final double TASKS_PER_SECOND_TO_PROBE = 50;
-
     /**
      * A recent, sudden rise of the cost.
      *
@@ -142,7 +139,7 @@ record ReferenceCost(
             return 1;
         }
         boolean farAbove = sizeNow >= FEWEST_THREADS_TO_TELL && cost() > FAR_ABOVE_LOWEST * lowest;
-        return farAbove ? FADING * Math.min(1, sizeNow / cost() / TASKS_PER_SECOND_TO_PROBE) : 0;
+        return farAbove ? FADING : 0;
     }
 
     // A few slow tasks can pass for a jump. If it were remembered, a real one would then count as a second rise.

@@ -7,6 +7,7 @@ import dev.pools.Timing;
  *
  * @param epochSeconds the wall clock at its end
  * @param size the threads that it was allowed
+ * @param spread the standard deviation of single run times lately, as a share of their mean
  * @param cpuLimited whether its workers alone wanted every processor
  */
 public record Sample(
@@ -16,10 +17,14 @@ public record Sample(
         Bounds bounds,
         Flow flow,
         Occupancy occupancy,
+        double spread,
         boolean cpuLimited) {
 
     private static final double LONG_WAIT_SECONDS = 0.1;
     private static final double HIGH_UTILIZATION = 0.8;
+
+    /** Exponential run times have a spread of about 1. */
+    private static final double HEAVY_TAILS = 1.15;
 
     /**
      * The least and the most threads that the pool may have, and how long it keeps those it does not use.
@@ -83,6 +88,10 @@ public record Sample(
 
     double busySeconds() {
         return occupancy.active * seconds;
+    }
+
+    boolean hasHeavyTails() {
+        return spread > HEAVY_TAILS;
     }
 
     boolean idle() {

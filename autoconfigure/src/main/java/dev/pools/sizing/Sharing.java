@@ -51,7 +51,7 @@ record Sharing(
                         sample.size(),
                         rise.recent().cost(),
                         rise.reference().lowestCost()),
-                contention.othersAreFelt() ? AloneCheck.OTHERS_SEEN : AloneCheck.UNDECIDED,
+                contention.othersAreFelt(sample) ? AloneCheck.OTHERS_SEEN : AloneCheck.UNDECIDED,
                 sample.sizeFor(
                         Math.max(sample.occupancy().active(), sample.flow().runSeconds() / sample.seconds())),
                 rise.recent().chance(),
@@ -127,18 +127,18 @@ record Sharing(
             return Math.max(stalled ? size : 0, crowding.size(sample.bounds()));
         }
         boolean dips = signals.dips().cycle().isDip(sample.epochSeconds()) && !aloneCheck.skipsDip();
-        double threads = dips ? threadsInDip(signals) : limit.threads();
+        double threads = dips ? threadsInDip(sample, signals) : limit.threads();
         return sample.bounds().clamp((long) (threads + rounding));
     }
 
-    private double threadsInDip(LoadSignals signals) {
+    private double threadsInDip(Sample sample, LoadSignals signals) {
         DipCycle cycle = signals.dips().cycle();
         double used = Math.min(limit.threads(), threadsInUse);
         // A pool that starts on an overloaded downstream has never seen fast tasks, and can only go by a long period.
         // With even run times, its first dips tell whether there is an overload at all.
         boolean mayBeOverloaded = signals.dips().variation() > EVEN || limit.streak() < 0;
         boolean slow = limit.isSlowed() || (signals.isStarting() && cycle.isLengthened() && mayBeOverloaded);
-        double depth = slow && !signals.dips().hasHeavyTails()
+        double depth = slow && !signals.dips().areMostlyChance(sample)
                 ? DEEP_DIP
                 : (limit.target() + DIP_MARGIN) / cycle.visibleShare();
         return used - Math.max(depth * used, SharedLimit.SMALLEST_DIP_THREADS);
@@ -161,7 +161,7 @@ record Sharing(
         boolean keptUp = !ended.wasShortOfThreads();
         // With heavy tails, a pool that has seen no others is better off with its own, larger probes.
         boolean tooUneven = !aloneCheck.sawOthers()
-                && dips.hasHeavyTails();
+                && dips.areMostlyChance(sample);
         int quiet = keptUp || tooUneven ? quietCycles + 1 : 0;
         double least = SharedLimit.least(sample.bounds());
         if (crowding.rests(limit, sample.bounds())) {
@@ -172,7 +172,7 @@ record Sharing(
         }
         double error = ended.standardError(dips.variation());
         if (aloneCheck.skipsDip()) {
-            return with(limit, aloneCheck.afterSkip(ended.speedup(), error, dips.hasHeavyTails()), threadsInUse, quiet);
+            return with(limit, aloneCheck.afterSkip(ended.speedup(), error, dips.areMostlyChance(sample)), threadsInUse, quiet);
         }
         double inUse = sample.sizeFor(ended.outside().run() / ended.outside().seconds());
         int needed = sample.bounds().clamp(keptUp ? LittlesLaw.threadsFor(inUse) : Long.MAX_VALUE);

@@ -70,12 +70,12 @@ public final class SizeController {
             }
             // A pool that leaves because it kept up has learned nothing about being alone.
             boolean alone = step.mode().schedule().equals(ProbeSchedule.NEAR_LIMIT)
-                    || now.dips().hasHeavyTails();
+                    || now.dips().areMostlyChance(sample);
             return decision(sample, step, now.withoutContention(alone));
         }
         Contention contention = now.contention();
-        if (contention.othersAreFelt()
-                || contention.slowsTasks(current, now.shortage().failedProbes())) {
+        if (contention.othersAreFelt(sample)
+                || contention.slowsTasks(sample, current, now.shortage().failedProbes())) {
             return decision(sample, Sharing.from(sample, contention), now);
         }
         if (now.collapsed() && !(current instanceof BackingOff)) {

@@ -38,6 +38,7 @@ public final class SizingDriver {
 
     private final Target pool;
     private SizeController controller = SizeController.initial();
+    private RunTimeSpread spread = RunTimeSpread.NONE;
     private @Nullable State previous;
     private boolean cpuLimited;
     private boolean tookStep;
@@ -63,13 +64,16 @@ public final class SizingDriver {
         // Reading every worker is costly, so it is done once a second unless the answer is likely to have changed.
         boolean newSecond = now.epochMillis / 1000 != before.epochMillis / 1000;
         cpuLimited = (newSecond || cpuLimited || tookStep) && pool.isCpuLimited(now.occupancy.active());
+        Sample.Flow flow = now.totals.since(before.totals);
+        spread = spread.after(flow.runTimes());
         Decision decision = controller.decide(new Sample(
                 now.epochMillis / 1e3,
                 (now.nanos - before.nanos) / 1e9,
                 now.size,
                 now.bounds,
-                now.totals.since(before.totals),
+                flow,
                 now.occupancy,
+                spread.variation(),
                 cpuLimited));
         controller = decision.next();
         tookStep = decision.reason() != null;

@@ -36,7 +36,7 @@ class SizeControllerTest {
             run(
                     1,
                     threads -> new Sample(
-                            now, 1, threads, bounds, unlimited(threads).flow(), waitedBriefly, false));
+                            now, 1, threads, bounds, unlimited(threads).flow(), waitedBriefly, 1, false));
             run(1, threads -> keepingUp(threads, 4));
         }
         assertThat(reasons).isEmpty();
@@ -90,7 +90,7 @@ class SizeControllerTest {
     void doesNotGrowAtTheCpuLimit() {
         List<Integer> sizes = run(60, threads -> {
             Sample busy = unlimited(threads);
-            return new Sample(now, 1, threads, bounds, busy.flow(), busy.occupancy(), threads >= 4);
+            return new Sample(now, 1, threads, bounds, busy.flow(), busy.occupancy(), 1, threads >= 4);
         });
         assertThat(sizes).allMatch(n -> n <= 4);
     }
@@ -118,7 +118,7 @@ class SizeControllerTest {
         Sample.Occupancy oneKeyFillsTheQueue = new Sample.Occupancy(1, 0, 0, 0, 1, 0);
         Sample.Flow flow = flow(500, 100, 0, 400, 1);
 
-        assertThat(run(60, threads -> new Sample(now, 1, threads, bounds, flow, oneKeyFillsTheQueue, false)))
+        assertThat(run(60, threads -> new Sample(now, 1, threads, bounds, flow, oneKeyFillsTheQueue, 1, false)))
                 .allMatch(n -> n <= 4);
     }
 
@@ -129,7 +129,7 @@ class SizeControllerTest {
         Sample.Flow others = flow(200, 100, 0, 100, 1);
         Sample.Occupancy sixHang = new Sample.Occupancy(7, 500, 30, 500, 8, 250);
 
-        assertThat(run(120, threads -> new Sample(now, 1, threads, bounds, others, sixHang, false)))
+        assertThat(run(120, threads -> new Sample(now, 1, threads, bounds, others, sixHang, 1, false)))
                 .containsOnly(8);
     }
 
@@ -139,7 +139,7 @@ class SizeControllerTest {
         Sample.Occupancy afterBacklog = new Sample.Occupancy(4, 0, 0, 1000, 60, 0);
         Sample.Flow flow = flow(400, 400, 0, 0, 4);
 
-        run(62, threads -> new Sample(now, 1, threads, bounds, flow, afterBacklog, false));
+        run(62, threads -> new Sample(now, 1, threads, bounds, flow, afterBacklog, 1, false));
 
         assertThat(size).isEqualTo(LittlesLaw.threadsFor(4));
     }
@@ -150,7 +150,7 @@ class SizeControllerTest {
         Sample.Occupancy betweenBursts = new Sample.Occupancy(4, 0, 0, 10, 60, 10);
         Sample.Flow flow = flow(400, 400, 0, 0, 4);
 
-        assertThat(run(130, threads -> new Sample(now, 1, threads, bounds, flow, betweenBursts, false)))
+        assertThat(run(130, threads -> new Sample(now, 1, threads, bounds, flow, betweenBursts, 1, false)))
                 .containsOnly(60);
     }
 
@@ -209,11 +209,11 @@ class SizeControllerTest {
     }
 
     private Sample overloaded(int threads, Sample.Flow flow) {
-        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(threads, 1000, 1, 0, threads, 0), false);
+        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(threads, 1000, 1, 0, threads, 0), 1, false);
     }
 
     private Sample keepingUp(int threads, int busy) {
         Sample.Flow flow = flow(100L * busy, 100L * busy, 0, 0, busy);
-        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(busy, 0, 0, 1000, busy, 1000), false);
+        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(busy, 0, 0, 1000, busy, 1000), 1, false);
     }
 }

@@ -4,25 +4,22 @@ import dev.pools.Timing;
 import java.util.stream.IntStream;
 
 /**
- * How much the run times of tasks that end at about the same time differ, read from their histogram. Means that swing
- * from sample to sample have two causes that call for opposite answers: a few very slow tasks, or a downstream that a
- * fleet overloads by fits. Only the first shows here, since the second slows all tasks of a moment alike.
+ * How much the run times of tasks that end at about the same time differ, read from their histogram. The means of
+ * samples would tell it only slowly, and they also swing when a fleet overloads its downstream by fits. That slows all
+ * tasks of a moment alike, so it does not show here.
  *
  * @param tasks those of the present batch; the next two components sum their run times
  * @param batches how many the variance rests on
  * @param variance the moving average of the batches' variances, as a share of their squared means
  */
-record Tails(double tasks, double seconds, double secondsSquared, int batches, double variance) {
+record RunTimeSpread(double tasks, double seconds, double secondsSquared, int batches, double variance) {
 
-    static final Tails NONE = new Tails(0, 0, 0, 1, 1);
+    static final RunTimeSpread NONE = new RunTimeSpread(0, 0, 0, 1, 1);
 
     /** A smaller batch would seldom hold a rare, slow task, and a larger one would span the swings. */
     private static final int BATCH_TASKS = 50;
 
     private static final int BATCHES_REMEMBERED = 40;
-
-    /** Exponential run times give about 1. A batch often lacks the slowest tasks, so heavy tails give less than is true. */
-    private static final double HEAVY = 1.25;
 
     /** The geometric middle of each bucket. Those at the ends are taken to span a factor of two. */
     private static final double[] MIDDLES = IntStream.rangeClosed(0, Timing.BOUNDS.size())
@@ -34,8 +31,7 @@ record Tails(double tasks, double seconds, double secondsSquared, int batches, d
         return Math.scalb(Timing.BOUNDS.get(nearest).toNanos() / 1e9, bucket - nearest);
     }
 
-    Tails after(Sample sample) {
-        Timing runTimes = sample.flow().runTimes();
+    RunTimeSpread after(Timing runTimes) {
         long count = 0;
         double sum = seconds;
         double squares = secondsSquared;
@@ -47,15 +43,11 @@ record Tails(double tasks, double seconds, double secondsSquared, int batches, d
         }
         double all = tasks + count;
         if (all < BATCH_TASKS) {
-            return new Tails(all, sum, squares, batches, variance);
+            return new RunTimeSpread(all, sum, squares, batches, variance);
         }
         int weight = Math.min(BATCHES_REMEMBERED, batches + 1);
         double latest = Math.max(0, all * squares / (sum * sum) - 1);
-        return new Tails(0, 0, 0, weight, variance + (latest - variance) / weight);
-    }
-
-    boolean areHeavy() {
-        return variation() > HEAVY;
+        return new RunTimeSpread(0, 0, 0, weight, variance + (latest - variance) / weight);
     }
 
     /** Returns the standard deviation of run times, as a share of their mean. */
