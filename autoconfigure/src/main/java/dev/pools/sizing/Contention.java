@@ -44,7 +44,9 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
     boolean slowsTasks(Sample sample, Mode mode, int failedProbes) {
         double spread = variationAtReference(sample);
         return (rise.hasLasted(spread) && !(mode instanceof BackingOff))
-                || (mode instanceof Measuring held && !sample.hasHeavyTails() && rise.outlasts(failedProbes, held.baseline(), spread));
+                || (mode instanceof Measuring held
+                        && !sample.hasHeavyTails()
+                        && rise.outlasts(failedProbes, held.baseline(), spread));
     }
 
     /** Returns whether run times follow the dips or the rises of other pools. */
@@ -75,7 +77,6 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
     }
 
     Contention withoutEvidence(boolean alone) {
-        return new Contention(
-                alone ? CostRise.ALONE : rise.afterSharing(), dips.withoutEvidence(), Crowding.NONE);
+        return new Contention(alone ? CostRise.ALONE : rise.afterSharing(), dips.withoutEvidence(), Crowding.NONE);
     }
 }

@@ -93,7 +93,9 @@ record Crowding(long slot, Measurement atCore, Measurement risen, double evidenc
         double variance = variation * variation * (1 / atCore.succeeded() + 1 / risen.succeeded()) + DRIFT * DRIFT;
         // A rise cannot speed tasks up, so if they got much faster, something else changed.
         boolean beyondDoubt = (expected / 2 - Math.abs(slowdown)) * expected / variance > BEYOND_DOUBT;
-        return beyondDoubt ? -MOST_EVIDENCE : Math.clamp((slowdown - expected / 2) * expected / variance, -MOST_AGAINST, MOST_FOR);
+        return beyondDoubt
+                ? -MOST_EVIDENCE
+                : Math.clamp((slowdown - expected / 2) * expected / variance, -MOST_AGAINST, MOST_FOR);
     }
 
     boolean isSuspected() {

@@ -26,7 +26,6 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, doubl
     /** However many tasks there are, a smaller speedup says nothing. */
     private static final double LEAST_ERROR = 0.02;
 
-    static final double HEAVY_TAILS = 1.4;
     private static final double SMOOTHING = 0.2;
 
     /** A few even samples must not make the pool certain. */
@@ -90,7 +89,7 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, doubl
 
     /** Returns whether a few very slow tasks make a cycle's figures mostly chance. */
     boolean areMostlyChance(Sample sample) {
-        return variation > HEAVY_TAILS && sample.hasHeavyTails();
+        return variation > Measurement.NOISY && sample.hasHeavyTails();
     }
 
     Dips restarted(Sample sample, LoadSignals before) {

@@ -42,19 +42,23 @@ record LoadSignals(
      * The time in which the pool has been short of threads without a break.
      *
      * @param secondsWithoutEnd how much of it has passed since a task ended or a stall was answered
-     * @param stallThreads the threads that were added for stalls in it
+     * @param stallThreads the threads that were added for stalls in it, unless the pool has given them up again
+     * @param sizeBeforeStalls the size that the first of them was added to
      * @param failedProbes the probes in it that found more threads to be no better
      */
-    record Shortage(double seconds, double secondsWithoutEnd, int stallThreads, int failedProbes) {
+    record Shortage(
+            double seconds, double secondsWithoutEnd, int stallThreads, int sizeBeforeStalls, int failedProbes) {
 
-        static final Shortage NONE = new Shortage(0, 0, 0, 0);
+        static final Shortage NONE = new Shortage(0, 0, 0, 0, 0);
 
         Shortage after(Sample sample) {
+            boolean givenUp = Math.max(sample.size(), sample.occupancy().active()) <= sizeBeforeStalls;
             return sample.shortOfThreads()
                     ? new Shortage(
                             seconds + (seconds > 0 ? sample.seconds() : sample.leastShortSeconds()),
                             sample.flow().ended() > 0 ? 0 : secondsWithoutEnd + sample.seconds(),
-                            stallThreads,
+                            givenUp ? 0 : stallThreads,
+                            sizeBeforeStalls,
                             failedProbes)
                     : NONE;
         }
@@ -90,8 +94,10 @@ record LoadSignals(
         return contention.dips();
     }
 
-    LoadSignals afterStall(int threadsAdded) {
-        return with(new Shortage(shortage.seconds, 0, shortage.stallThreads + threadsAdded, shortage.failedProbes));
+    LoadSignals afterStall(int size, int threadsAdded) {
+        int before = shortage.stallThreads == 0 ? size : shortage.sizeBeforeStalls;
+        return with(
+                new Shortage(shortage.seconds, 0, shortage.stallThreads + threadsAdded, before, shortage.failedProbes));
     }
 
     /** A probe that clearly slowed tasks counts twice. */
@@ -100,7 +106,8 @@ record LoadSignals(
     }
 
     private LoadSignals withFailedProbes(int count) {
-        return with(new Shortage(shortage.seconds, shortage.secondsWithoutEnd, shortage.stallThreads, count));
+        return with(new Shortage(
+                shortage.seconds, shortage.secondsWithoutEnd, shortage.stallThreads, shortage.sizeBeforeStalls, count));
     }
 
     private LoadSignals with(Shortage other) {

@@ -27,6 +27,9 @@ record Measurement(
     static final Measurement NONE = at(1);
     static final int FEWEST_TASKS = 8;
 
+    /** A {@linkplain #variation() variation} above this takes heavy tails, pauses or a downstream that swings. */
+    static final double NOISY = 1.4;
+
     /** Until the samples show their own noise, it is guessed from the spread. The guess counts as this many samples. */
     private static final double PRIOR_SAMPLES = 1.5;
 
@@ -50,7 +53,17 @@ record Measurement(
         double ran = sample.flow().runSeconds();
         double informative = ok + bad > 0 ? 1 : 0;
         return plus(new Measurement(
-                size, sample.spread(), informative, sample.seconds(), sample.busySeconds(), ok, bad, ran, ran * ran, ran * ok, ok * ok));
+                size,
+                sample.spread(),
+                informative,
+                sample.seconds(),
+                sample.busySeconds(),
+                ok,
+                bad,
+                ran,
+                ran * ran,
+                ran * ok,
+                ok * ok));
     }
 
     Measurement plus(Measurement other) {
@@ -163,6 +176,10 @@ record Measurement(
     /** Returns the standard deviation of run times that the samples suggest, as a share of their mean. */
     double variation() {
         return relativeError() * Math.sqrt(succeeded);
+    }
+
+    boolean isNoisy() {
+        return variation() > NOISY;
     }
 
     /** Returns whether the throughput differs from the other's by this factor, and by more than chance. */

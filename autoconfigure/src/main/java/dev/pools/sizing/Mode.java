@@ -16,8 +16,12 @@ sealed interface Mode permits KeepingUp, Measuring, Probing, BackingOff, Sharing
 
     Step next(Sample sample, LoadSignals signals);
 
-    /** The mode that follows, and the reason if it has another size. */
-    record Step(Mode mode, @Nullable String reason) {
+    /** The mode that follows, the reason if it has another size, and whether the pool has just proved to be alone. */
+    record Step(Mode mode, @Nullable String reason, boolean provedAlone) {
+
+        Step(Mode mode, @Nullable String reason) {
+            this(mode, reason, false);
+        }
 
         static Step unchanged(Mode mode) {
             return new Step(mode, null);

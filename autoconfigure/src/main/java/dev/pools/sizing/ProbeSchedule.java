@@ -77,7 +77,7 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
         // The error counts in favour of a large step, to keep growth fast, and against a small one.
         double gain = result.gain() + (result.isLarge() ? 0.5 : -0.5) * result.standardError();
         // With heavy tails, most small steps that seem to pay are chance.
-        boolean doubtful = !result.isLarge() && result.baseline().variation() > Dips.HEAVY_TAILS;
+        boolean doubtful = !result.isLarge() && result.baseline().isNoisy();
         boolean farToGo = !doubtful && (result.upward() ? gain > FULL_GAIN : result.gain() < NO_GAIN);
         double shorter = result.isLarge() ? Math.sqrt(result.step()) : 1;
         double step = farToGo ? result.step() * result.step() : shorter;
@@ -102,9 +102,10 @@ record ProbeSchedule(NextProbe up, NextProbe down, double lowestCost, double kep
             return new ProbeSchedule(up, down.postponed(LONGEST_PAUSE_DOWN, 1), lowestWith(result), 0);
         }
         // If a large step may have failed by chance, the next is only a little shorter.
-        boolean mayBeChance = result.isLarge() && result.gain() + 2 * result.standardError() > FULL_GAIN;
-        double longest =
-                result.baseline().variation() > Dips.HEAVY_TAILS ? LONGEST_PAUSE_UP_IN_NOISE : LONGEST_PAUSE_UP;
+        boolean mayBeChance = result.isLarge()
+                && result.gain() + 2 * result.standardError() > FULL_GAIN
+                && !result.trial().failsMoreThan(result.baseline());
+        double longest = result.baseline().isNoisy() ? LONGEST_PAUSE_UP_IN_NOISE : LONGEST_PAUSE_UP;
         NextProbe nextUp = up.postponed(longest, mayBeChance ? Math.pow(result.step(), 0.8) : 1);
         // If a large step gained nothing at all, the limit may be far below.
         boolean useless = result.isLarge() && result.gain() + result.standardError() < NO_GAIN;

@@ -75,9 +75,9 @@ record Sharing(
         Crowding crowding = signals.contention().crowding();
         Sharing corrected = ended == null ? this : after(ended, sample, signals);
         Sharing next = crowding.confirmedNow() ? corrected.cutForCrowding(sample.bounds()) : corrected;
-        if (!crowding.isSuspected() && (next.mayLeave(sample, signals) || next.aloneCheck.isAlone())) {
-            return Step.unchanged(
-                    KeepingUp.at(size, next.aloneCheck.isAlone() ? ProbeSchedule.NEAR_LIMIT : schedule()));
+        boolean alone = next.aloneCheck.isAlone();
+        if (!crowding.isSuspected() && (alone || next.mayLeave(sample, signals))) {
+            return new Step(KeepingUp.at(size, alone ? ProbeSchedule.NEAR_LIMIT : schedule()), null, alone);
         }
         return next.resized(sample, signals);
     }
@@ -112,19 +112,20 @@ record Sharing(
                 report ? Reasons.shareMoved(reportedThreads, threads) : null);
     }
 
-    Sharing withOneMoreThread() {
-        double threads = Math.max(limit.threads(), size) + 1;
+    Sharing raisedTo(int larger) {
+        double threads = Math.max(limit.threads(), larger);
         SharedLimit higher = limit.within(threads, threads);
-        return new Sharing(size + 1, higher, aloneCheck, threads, rounding, quietCycles, threads);
+        return new Sharing(larger, higher, aloneCheck, threads, rounding, quietCycles, threads);
     }
 
     private int sizeFor(Sample sample, LoadSignals signals) {
+        if (signals.shortage().stallThreads() > 0 && sample.flow().ended() == 0) {
+            // Threads that were added for a stall stay until a task ends.
+            return size;
+        }
         Crowding crowding = signals.contention().crowding();
         if (crowding.setsSize(limit, sample.bounds())) {
-            // Threads that were added for a stall stay until a task ends.
-            boolean stalled =
-                    signals.shortage().stallThreads() > 0 && sample.flow().ended() == 0;
-            return Math.max(stalled ? size : 0, crowding.size(sample.bounds()));
+            return crowding.size(sample.bounds());
         }
         boolean dips = signals.dips().cycle().isDip(sample.epochSeconds()) && !aloneCheck.skipsDip();
         double threads = dips ? threadsInDip(sample, signals) : limit.threads();
@@ -160,8 +161,7 @@ record Sharing(
         Crowding crowding = signals.contention().crowding();
         boolean keptUp = !ended.wasShortOfThreads();
         // With heavy tails, a pool that has seen no others is better off with its own, larger probes.
-        boolean tooUneven = !aloneCheck.sawOthers()
-                && dips.areMostlyChance(sample);
+        boolean tooUneven = !aloneCheck.sawOthers() && dips.areMostlyChance(sample);
         int quiet = keptUp || tooUneven ? quietCycles + 1 : 0;
         double least = SharedLimit.least(sample.bounds());
         if (crowding.rests(limit, sample.bounds())) {
@@ -172,7 +172,11 @@ record Sharing(
         }
         double error = ended.standardError(dips.variation());
         if (aloneCheck.skipsDip()) {
-            return with(limit, aloneCheck.afterSkip(ended.speedup(), error, dips.areMostlyChance(sample)), threadsInUse, quiet);
+            return with(
+                    limit,
+                    aloneCheck.afterSkip(ended.speedup(), error, dips.areMostlyChance(sample)),
+                    threadsInUse,
+                    quiet);
         }
         double inUse = sample.sizeFor(ended.outside().run() / ended.outside().seconds());
         int needed = sample.bounds().clamp(keptUp ? LittlesLaw.threadsFor(inUse) : Long.MAX_VALUE);

@@ -68,9 +68,8 @@ public final class SizeController {
             if (step.mode() instanceof Sharing) {
                 return decision(sample, step, now);
             }
-            // A pool that leaves because it kept up has learned nothing about being alone.
-            boolean alone = step.mode().schedule().equals(ProbeSchedule.NEAR_LIMIT)
-                    || now.dips().areMostlyChance(sample);
+            // With heavy tails the check would never end, so the pool is taken to be alone.
+            boolean alone = step.provedAlone() || now.dips().areMostlyChance(sample);
             return decision(sample, step, now.withoutContention(alone));
         }
         Contention contention = now.contention();
@@ -110,13 +109,16 @@ public final class SizeController {
         String reason = Reasons.stalled(now.shortage().secondsWithoutEnd());
         Mode tentative = current instanceof BackingOff backingOff ? backingOff.asProbe() : current;
         if (tentative instanceof Probing probe) {
-            return decision(sample, probe.undo(reason), now.afterStall(0));
+            return decision(sample, probe.undo(reason), now.afterStall(sample.size(), 0));
         }
         if (now.shortage().stallThreads() < MOST_STALL_THREADS && now.hasRoom(sample)) {
-            Mode larger = current instanceof Sharing sharing
-                    ? sharing.withOneMoreThread()
-                    : measuring(sample, sample.size() + 1L, current.schedule());
-            return decision(sample, new Mode.Step(larger, reason), now.afterStall(1));
+            // After a dip or a cut, more tasks may be stuck than the size allows.
+            int stuck = Math.max(sample.size(), sample.occupancy().active());
+            int larger = sample.bounds().clamp(stuck + 1L);
+            Mode next = current instanceof Sharing sharing
+                    ? sharing.raisedTo(larger)
+                    : measuring(sample, larger, current.schedule());
+            return decision(sample, new Mode.Step(next, reason), now.afterStall(stuck, 1));
         }
         return decision(sample, current.next(sample, now), now);
     }

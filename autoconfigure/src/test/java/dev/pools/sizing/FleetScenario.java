@@ -164,6 +164,10 @@ final class FleetScenario extends Scenario {
                 waiting.forEach(healthy::run);
             }
         };
+        // The tasks that are already queued come first.
+        for (int second = 0; second < HOUR && waiting.isEmpty(); second++) {
+            world.run(1);
+        }
         world.run(120);
         atLeast("tasks that ran at once", waiting.size(), stalled.coreSize + 4);
     }

@@ -18,7 +18,8 @@ final class SimulatedPool implements SizingDriver.Target {
 
     static final int MAX_SIZE = 2000;
 
-    private static final double[] BOUNDS = Timing.BOUNDS.stream().mapToDouble(bound -> bound.toNanos() / 1e9).toArray();
+    private static final double[] BOUNDS =
+            Timing.BOUNDS.stream().mapToDouble(bound -> bound.toNanos() / 1e9).toArray();
 
     /** A task's body. It reports, at some later time, whether it succeeded. */
     interface Task {
@@ -148,11 +149,15 @@ final class SimulatedPool implements SizingDriver.Target {
         active--;
         double seconds = world.now() - start;
         runSeconds += seconds;
-        int found = Arrays.binarySearch(BOUNDS, seconds);
-        runTimes[found < 0 ? -found - 1 : found]++;
+        runTimes[bucketOf(seconds)]++;
         succeeded += ok ? 1 : 0;
         failed += ok ? 0 : 1;
         catchUp();
+    }
+
+    static int bucketOf(double seconds) {
+        int found = Arrays.binarySearch(BOUNDS, seconds);
+        return found < 0 ? -found - 1 : found;
     }
 
     private void sample() {

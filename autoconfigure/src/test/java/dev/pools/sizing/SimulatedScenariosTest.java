@@ -91,7 +91,10 @@ class SimulatedScenariosTest {
                 seed("by its own probe", PoolScenario::downstreamRecovers, 3079),
                 seed("by the tasks of a probe that was undone", PoolScenario::tasksEndInWaves, 3164),
                 seed("by threads that are stuck for good", PoolScenario::someTasksNeverEnd, 6021),
-                seed("by what it learned while computing", PoolScenario::loadShifts, 6227));
+                seed("by what it learned while computing", PoolScenario::loadShifts, 6227),
+                seed("into resting long after a recovery", PoolScenario::downstreamRecovers, 962288),
+                seed("by a jump just after it stopped sharing", PoolScenario::latencyRisesTwentyfold, 2103555),
+                seed("into repeating a step that makes calls fail", PoolScenario::excessCallsFailFast, 2000021));
     }
 
     /** Each of these seeds shows a way in which a fleet can crush its downstream, or starve some of its pools. */
@@ -102,7 +105,9 @@ class SimulatedScenariosTest {
                 fleetSeed("by a cut that others use up", FleetScenario::capacityHalvesUnderAFleetThatKeptUp, 3090),
                 fleetSeed("by a pool that dips at another time", FleetScenario::oneClockIsWrong, 2166),
                 fleetSeed("by pools that rest and do not dip", FleetScenario::morePoolsThanCapacity, 2108),
-                fleetSeed("into resting while its tasks wait for each other", FleetScenario::aRestingPoolStalls, 2102));
+                fleetSeed("into resting while its tasks wait for each other", FleetScenario::aRestingPoolStalls, 2102),
+                fleetSeed("by a dip into adding too few threads for a stall", FleetScenario::aRestingPoolStalls, 26),
+                fleetSeed("by swings that look like heavy tails", FleetScenario::rollingRestart, 980088));
     }
 
     private static DynamicTest seed(String name, Consumer<PoolScenario> script, long seed) {

@@ -70,8 +70,7 @@ class SizeControllerTest {
     void aCollapseCutsTheSizeToAnEighthAndTheWayBackIsAtMostFourfoldAStep() {
         size = 64;
         run(15, threads -> keepingUp(threads, 60));
-        IntFunction<Sample> twoSecondTasks =
-                threads -> overloaded(threads, flow(6000, threads / 2, 0, 5000, threads));
+        IntFunction<Sample> twoSecondTasks = threads -> overloaded(threads, flow(6000, threads / 2, 0, 5000, threads));
 
         assertThat(run(3, twoSecondTasks)).containsExactly(64, 64, 8);
         assertThat(run(15, twoSecondTasks)).containsSequence(8, 32, 64).endsWith(100);
@@ -111,6 +110,15 @@ class SizeControllerTest {
                 .isSorted()
                 .endsWith(8);
         assertThat(reasons).hasSize(4).containsOnly("tasks wait, and none has ended for 3 s");
+    }
+
+    @Test
+    void aLaterStallInTheSameOverloadGetsThreadsToo() {
+        IntFunction<Sample> stalled = threads -> overloaded(threads, flow(100, 0, 0, 100, 0));
+        run(30, stalled);
+        assertThat(run(300, threads -> limitedTo(4, threads))).contains(4);
+
+        assertThat(run(30, stalled)).endsWith(8);
     }
 
     @Test
@@ -209,7 +217,8 @@ class SizeControllerTest {
     }
 
     private Sample overloaded(int threads, Sample.Flow flow) {
-        return new Sample(now, 1, threads, bounds, flow, new Sample.Occupancy(threads, 1000, 1, 0, threads, 0), 1, false);
+        return new Sample(
+                now, 1, threads, bounds, flow, new Sample.Occupancy(threads, 1000, 1, 0, threads, 0), 1, false);
     }
 
     private Sample keepingUp(int threads, int busy) {
