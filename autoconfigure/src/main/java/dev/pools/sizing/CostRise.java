@@ -26,6 +26,10 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     private static final double JUMP = 1.5;
     private static final double ENOUGH_EXCESS = 0.45;
 
+    // A large pool may well cause a small rise itself. Its dips show so little that it would learn that only slowly.
+    private static final int LARGE_POOL = 20;
+    private static final double TOLERATED_IN_LARGE_POOL = 1.35;
+
     /** Less than what is enough, so that a pause or one slow task cannot decide. */
     private static final double MOST_EXCESS_PER_WINDOW = 0.16;
 
@@ -84,7 +88,7 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
             return at(reference.replacedBy(lately, sample.size()));
         }
         return isJump(sample, seen, variation, wasComputing)
-                ? at(reference.afterJumpTo(seen, sample.size()))
+                ? at(reference.afterJumpTo(seen, sample.size(), wasComputing))
                 : compared(sample, mode, seen, lately, variation);
     }
 
@@ -100,7 +104,7 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     }
 
     CostRise afterNewWorkload(Measurement seen, int size) {
-        return at(reference.withoutLowest().afterJumpTo(seen, size));
+        return at(reference.withoutLowest().afterJumpTo(seen, size, true));
     }
 
     /** Returns whether the cost is on its way to another level, so that its spread now is not that of single tasks. */
@@ -137,7 +141,7 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
                 && sample.occupancy().active() <= size;
         // The slow tasks of a probe that was undone still end for a while, but take none of the threads' time now.
         double cost = sample.shortOfThreads() ? seen.lowestCost() : seen.cost();
-        double over = Math.log(cost / reference.cost() / tolerated());
+        double over = Math.log(cost / reference.cost() / (size < LARGE_POOL ? tolerated() : TOLERATED_IN_LARGE_POOL));
         double units = Math.min(
                 seen.seconds() / reference.unitSeconds(), seen.succeeded() / (TASKS_PER_UNIT * variation * variation));
         double added = units * (counts ? over : Math.min(over, ownProbe ? 0 : -0.05));
@@ -194,7 +198,6 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
         return failed
                 && timeAlone() < 3
                 && !reference.isSettling()
-                && !reference.followsNewWorkload()
                 && rise > (reference.followsJump() ? Math.max(least, chance) : least + chance / 2);
     }
 

@@ -31,7 +31,7 @@ record ReferenceCost(
     /** A jump was chance if the cost is back within this factor of its old level. */
     private static final double UNDONE = 1.25;
 
-    /** A jump by this factor means that the tasks do other work than before. */
+    /** After computing, a jump by this factor means other work. After waiting, it may be a downstream that collapses. */
     private static final double NEW_WORKLOAD = 12;
 
     private static final double GROWTH_THAT_SHOWS_ROOM = 4;
@@ -53,11 +53,12 @@ record ReferenceCost(
      *
      * @param steadySeconds how long the cost had been at the old level
      * @param size the pool's size when it came
+     * @param afterComputing whether the tasks had been filling the processors
      * @param windowsToSettle how many more windows are needed to learn the new level
      */
-    record Jump(double from, double steadySeconds, int size, int windowsToSettle) {
+    record Jump(double from, double steadySeconds, int size, boolean afterComputing, int windowsToSettle) {
 
-        static final Jump NONE = new Jump(Double.POSITIVE_INFINITY, 0, 0, 0);
+        static final Jump NONE = new Jump(Double.POSITIVE_INFINITY, 0, 0, false, 0);
         private static final int WINDOWS_TO_SETTLE = 2;
     }
 
@@ -88,7 +89,7 @@ record ReferenceCost(
     }
 
     boolean followsNewWorkload() {
-        return cost() > NEW_WORKLOAD * jump.from;
+        return jump.afterComputing && cost() > NEW_WORKLOAD * jump.from;
     }
 
     ReferenceCost replacedBy(Measurement seen, int sizeNow) {
@@ -100,15 +101,21 @@ record ReferenceCost(
         return new ReferenceCost(measured, ceiling, size, UNKNOWN.lowest, jump, steadySeconds, limitedSeconds);
     }
 
-    ReferenceCost afterJumpTo(Measurement seen, int sizeNow) {
-        Jump begun = new Jump(isSettling() ? jump.from : cost(), steadySeconds, sizeNow, Jump.WINDOWS_TO_SETTLE);
+    ReferenceCost afterJumpTo(Measurement seen, int sizeNow, boolean afterComputing) {
+        Jump begun = new Jump(
+                isSettling() ? jump.from : cost(), steadySeconds, sizeNow, afterComputing, Jump.WINDOWS_TO_SETTLE);
         return new ReferenceCost(seen, UNKNOWN.ceiling, sizeNow, lowest, begun, 0, limitedSeconds);
     }
 
     ReferenceCost settlingAt(Measurement seen, int sizeNow) {
         boolean settled = seen.run() > 0.8 * seen.busy();
         Measurement level = settled && jump.windowsToSettle < Jump.WINDOWS_TO_SETTLE ? measured.plus(seen) : seen;
-        Jump later = new Jump(jump.from, jump.steadySeconds, jump.size, jump.windowsToSettle - (settled ? 1 : 0));
+        Jump later = new Jump(
+                jump.from,
+                jump.steadySeconds,
+                jump.size,
+                jump.afterComputing,
+                jump.windowsToSettle - (settled ? 1 : 0));
         return new ReferenceCost(
                 level, Math.min(ceiling, upperBound(level)), sizeNow, lowest, later, 0, limitedSeconds);
     }

@@ -107,7 +107,11 @@ class SimulatedScenariosTest {
                 fleetSeed("by pools that rest and do not dip", FleetScenario::morePoolsThanCapacity, 2108),
                 fleetSeed("into resting while its tasks wait for each other", FleetScenario::aRestingPoolStalls, 2102),
                 fleetSeed("by a dip into adding too few threads for a stall", FleetScenario::aRestingPoolStalls, 26),
-                fleetSeed("by swings that look like heavy tails", FleetScenario::rollingRestart, 980088));
+                fleetSeed("by swings that look like heavy tails", FleetScenario::rollingRestart, 980088),
+                fleetSeed(
+                        "by a collapse that looks like new work",
+                        FleetScenario::capacityHalvesUnderAFleetThatKeptUp,
+                        2501920));
     }
 
     private static DynamicTest seed(String name, Consumer<PoolScenario> script, long seed) {
