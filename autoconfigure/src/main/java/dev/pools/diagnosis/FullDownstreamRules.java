@@ -22,6 +22,11 @@ final class FullDownstreamRules {
     private static final String VERDICT = "The downstream is the limit";
     private static final String WAY_OUT = " More threads would only wait there: give it more capacity, or less work.";
 
+    private static final int RUN_TIMES_TO_GROW = 10;
+
+    /** Longer than the time between the rises by which a resting pool checks for room. */
+    private static final double SECONDS_WITHOUT_GROWTH = 50;
+
     private FullDownstreamRules() {}
 
     static Optional<Verdict> resizeBoughtNothing(Evidence evidence) {
@@ -63,15 +68,10 @@ final class FullDownstreamRules {
 
     static Optional<Verdict> adaptivePoolHasSettled(Evidence evidence) {
         PoolSnapshot pool = evidence.pool;
-        Counts load = evidence.load();
         int size = pool.stats().corePoolSize();
-        boolean hadTimeToGrow = evidence.trend.overloadedFor() >= seconds(evidence.thresholds.window()) - 1
-                && load.finished() >= 10L * size;
-        if (!Cures.isAdaptive(pool) || size >= Cures.maxSize(pool) || !hadTimeToGrow) {
-            return Optional.empty();
-        }
-        Counts lately = evidence.series.since(evidence.trend.now() - load.seconds() / 2);
-        if (lately.finishedPerSecond() > 1.1 * load.finishedPerSecond()) {
+        if (!Cures.isAdaptive(pool)
+                || size >= Cures.maxSize(pool)
+                || !(throughputIsLevel(evidence, size) || hasLongStoppedGrowing(evidence))) {
             return Optional.empty();
         }
         boolean atCore =
@@ -82,6 +82,25 @@ final class FullDownstreamRules {
                         + ", because more bring no more throughput."
                         + evidence.slowdown().describe(evidence)
                         + evidence.waits().describe(null) + WAY_OUT + evidence.shedding()));
+    }
+
+    private static boolean throughputIsLevel(Evidence evidence, int size) {
+        Counts load = evidence.load();
+        Counts lately = evidence.series.since(evidence.trend.now() - load.seconds() / 2);
+        return evidence.trend.overloadedFor() >= seconds(evidence.thresholds.window()) - 1
+                && load.finished() >= (long) RUN_TIMES_TO_GROW * size
+                && lately.finishedPerSecond() <= 1.1 * load.finishedPerSecond();
+    }
+
+    /** In a fleet, throughput swings with the others' probes, and one window may hold only a few slow calls. */
+    private static boolean hasLongStoppedGrowing(Evidence evidence) {
+        Counts load = evidence.trend.sizingLoad(true);
+        double span = Math.max(SECONDS_WITHOUT_GROWTH, RUN_TIMES_TO_GROW * load.meanRunSeconds());
+        double middle = evidence.trend.now() - span;
+        return evidence.trend.overloadedFor() >= 2 * span
+                && evidence.series.since(middle).finished() >= Trend.ENOUGH_TASKS
+                && evidence.series.peakSince(middle).threads()
+                        <= evidence.series.peakBetween(middle - span, middle).threads();
     }
 
     /** A downstream that has turned slow lets fewer tasks through than before. One that is full lets as many through. */

@@ -172,9 +172,16 @@ public final class Series {
 
     /** Returns the highest levels after this time, or the latest if there is no tick after it. */
     public synchronized Levels peakSince(double time) {
-        return samples.subList(Math.min(indexAt(time) + 1, samples.size() - 1), samples.size()).stream()
-                .map(Sample::levels)
-                .reduce(Levels.NONE, Levels::peak);
+        return peakOf(Math.min(indexAt(time) + 1, samples.size() - 1), samples.size());
+    }
+
+    /** Returns the highest levels after one time and up to another. */
+    public synchronized Levels peakBetween(double from, double to) {
+        return peakOf(indexAt(from) + 1, indexAt(to) + 1);
+    }
+
+    private Levels peakOf(int from, int to) {
+        return samples.subList(from, to).stream().map(Sample::levels).reduce(Levels.NONE, Levels::peak);
     }
 
     private int indexAt(double time) {

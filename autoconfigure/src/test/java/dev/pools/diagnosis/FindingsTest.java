@@ -350,6 +350,33 @@ class FindingsTest {
         }
 
         @Test
+        void restingOnSlowCallsBlamesTheDownstreamThroughItsRises() {
+            pool.maxSize = 200;
+            pool.runSeconds = 2;
+            pool.settings = pool.settings.with(Setting.ADAPTIVE, true).with(Setting.CORE_SIZE, 1);
+            pool.waiting(100, 2500).eachSecond(100, Outcome.REJECTED);
+            for (int second = 0; second < 220; second++) {
+                pool.threads = second % 44 < 7 ? 2 : 1;
+                pool.eachSecond(second % 2, Outcome.SUCCEEDED).ticks(1);
+                if (second > 110) {
+                    assertThat(pool.finding(SATURATED).advice()).startsWith("The downstream is the limit");
+                }
+            }
+        }
+
+        @Test
+        void thatGrowsSlowlyIsLeftToIt() {
+            pool.maxSize = 200;
+            pool.runSeconds = 2;
+            pool.settings = pool.settings.with(Setting.ADAPTIVE, true);
+            pool.waiting(100, 2500).eachSecond(100, Outcome.REJECTED);
+            for (pool.threads = 2; pool.threads < 12; pool.threads += 2) {
+                pool.eachSecond(pool.threads / 2, Outcome.SUCCEEDED).ticks(30);
+                assertThat(pool.finding(SATURATED).advice()).startsWith("This adaptive pool is still finding");
+            }
+        }
+
+        @Test
         void thatIsStillGrowingIsLeftToIt() {
             pool.maxSize = 200;
             pool.settings = pool.settings.with(Setting.ADAPTIVE, true);
