@@ -36,7 +36,8 @@ final class VirtualThreads {
 
     /** Has a worker run on a new thread, which the caller may have made. If none can be had now, it gets one later. */
     void start(Worker worker, @Nullable Thread made) {
-        waiting.lock();
+        // The worker has its job already, which would wait for as long as this thread did.
+        waiting.lockWithoutYielding();
         waiting.addLast(worker);
         waiting.unlock();
         try {
