@@ -5,6 +5,8 @@ record Comparison(Measurement baseline, Measurement trial) {
 
     static final double LARGE_STEP = 1.4;
 
+    private static final double RUN_TIMES_TO_SETTLE = 4;
+
     boolean upward() {
         return trial.size() > baseline.size();
     }
@@ -28,8 +30,14 @@ record Comparison(Measurement baseline, Measurement trial) {
 
     /** Returns what threads bring: 1 if throughput rises in proportion to them, 0 if it is level, less if it falls. */
     double gain() {
-        double change = Math.log(trial.throughput() / baseline.throughput());
+        double change = Math.log(trial.throughput() / baselineThroughput());
         return Double.isNaN(change) ? 0 : change / Math.log((double) trial.size() / baseline.size());
+    }
+
+    // Just after tasks have become slower, those that have ended are the short ones, and growth would seem not to pay.
+    private double baselineThroughput() {
+        boolean young = baseline.seconds() < RUN_TIMES_TO_SETTLE * baseline.meanRunSeconds();
+        return young && upward() && isLarge() ? baseline.size() / baseline.highestCost() : baseline.throughput();
     }
 
     /** Returns the standard error of the gain. */
@@ -42,7 +50,8 @@ record Comparison(Measurement baseline, Measurement trial) {
     /** Returns whether throughput levels off between the sizes, far enough from the baseline to be worth a probe. */
     boolean showsKnee() {
         double distance = Math.abs(Math.log((double) knee() / baseline.size()));
-        return isLarge() && standardError() < 0.2 && distance > 0.08 && knee() != trial.size();
+        boolean levelsOff = standardError() < 0.2 && gain() + 1.5 * standardError() < 1;
+        return isLarge() && levelsOff && distance > 0.08 && knee() != trial.size();
     }
 
     /** Returns where throughput levels off, by Little's law: the higher throughput times the shorter run time. */

@@ -11,8 +11,9 @@ package dev.pools.sizing;
  * @param room the log-likelihood ratio for dips having no effect at all, never below zero (a CUSUM test)
  * @param cost what a task cost before the last correction
  * @param lowestCost what it costs when the downstream is not overloaded
+ * @param calmCycles those since the downstream last had room or was overloaded for a while
  */
-record SharedLimit(double threads, double lastStep, int streak, double room, double cost, double lowestCost) {
+record SharedLimit(double threads, double lastStep, int streak, double room, double cost, double lowestCost, int calmCycles) {
 
     /** The smallest pools must still give up most of a thread. */
     static final double SMALLEST_DIP_THREADS = 0.78;
@@ -21,11 +22,15 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
     private static final double LEAST_OVER_CORE = 1.35;
 
     // The target falls most steeply for small pools, whose few tasks let chance drive their shares apart.
-    private static final double SPARE_THREADS = 0.55;
-    private static final double SPARE_SHARE = 0.06;
+    private static final double SPARE_THREADS = 0.52;
+    private static final double SPARE_SHARE = 0.08;
     private static final double SPARE_SHARE_EXPONENT = -0.15;
 
     private static final double GAIN = 0.55;
+
+    // Once the shares have met, the gain falls, since all that it still does is to pass on noise.
+    private static final int CYCLES_TO_MEET = 65;
+    private static final double GAIN_SHARE_ONCE_MET = 0.5;
 
     /** From this standard error on the gain falls, or noise would drive the pools' shares apart. */
     private static final double NOISY = 0.1;
@@ -53,7 +58,7 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
     private static final double CUT_EXPONENT = 0.4;
 
     static SharedLimit at(double threads, double threadsBefore, double cost, double lowestCost) {
-        return new SharedLimit(threads, Math.min(0, Math.log(threads / threadsBefore)), 0, 0, cost, lowestCost);
+        return new SharedLimit(threads, Math.min(0, Math.log(threads / threadsBefore)), 0, 0, cost, lowestCost, 0);
     }
 
     /** Returns the lowest limit from which a pool can dip. */
@@ -91,10 +96,11 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
         lowest *= Math.exp(slowed * (speedup > target() || starting ? 0.02 : 0.3));
 
         if (step > 0 && !mayGrow) {
-            return new SharedLimit(threads, 0, 0, 0, costNow, lowest);
+            return new SharedLimit(threads, 0, 0, 0, costNow, lowest, 0);
         }
+        boolean calm = cycles > -3 && roomNow < 2 * ROOM_TO_HURRY && slowed < 2 * SLOWED;
         step = Math.clamp(step, -LARGEST_STEP_DOWN, LARGEST_STEP_UP);
-        return new SharedLimit(threads * Math.exp(step), step, cycles, roomNow, costNow, lowest);
+        return new SharedLimit(threads * Math.exp(step), step, cycles, roomNow, costNow, lowest, calm ? calmCycles + 1 : 0);
     }
 
     private double highSpeedup() {
@@ -117,12 +123,13 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
         boolean overshot = shortfall * lastStep < 0 && Math.abs(lastStep) > 0.08;
         double carried = overshot ? 0 : MOMENTUM * Math.max(-LARGEST_STEP_UP, lastStep);
         double beyond = Math.max(0, speedup - (streak < 0 ? 1 : 2) * error - highSpeedup());
-        double step = GAIN / Math.hypot(1, error / NOISY) * shortfall + carried - HIGH_SPEEDUP_GAIN * beyond;
+        double gain = GAIN * (calmCycles < CYCLES_TO_MEET ? 1 : GAIN_SHARE_ONCE_MET);
+        double step = gain / Math.hypot(1, error / NOISY) * shortfall + carried - HIGH_SPEEDUP_GAIN * beyond;
         return Math.max(-LARGEST_STEP_DOWN / 2, step);
     }
 
     SharedLimit within(double least, double most) {
         double bounded = Math.max(least, Math.min(most, threads));
-        return new SharedLimit(bounded, bounded > threads ? 0 : lastStep, streak, room, cost, lowestCost);
+        return new SharedLimit(bounded, bounded > threads ? 0 : lastStep, streak, room, cost, lowestCost, calmCycles);
     }
 }
