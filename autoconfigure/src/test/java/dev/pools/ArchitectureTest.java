@@ -47,7 +47,7 @@ class ArchitectureTest {
             dev.pools.history          | .                 |
             dev.pools.engine.queue     |                   |
             dev.pools.engine.waiting   | engine.queue      |
-            dev.pools.engine.stats     | . engine.queue    | org.apache.commons.logging
+            dev.pools.engine.stats     | .                 | org.apache.commons.logging
             dev.pools.engine.task      | . engine.queue engine.waiting engine.stats | org.apache.commons.logging org.springframework.core.task org.springframework.util
             dev.pools.engine           | . engine.queue engine.waiting engine.stats engine.task | org.apache.commons.logging org.springframework.core.task org.springframework.scheduling
             dev.pools.control          | . settings history engine sizing | org.apache.commons.logging

@@ -16,7 +16,8 @@ record BackingOff(Measurement former, int size) implements Mode {
 
     static Step from(Mode mode, Sample sample, LoadSignals signals) {
         int size = sample.bounds().clamp(Math.max(FEWEST_THREADS, Math.round(mode.size() / STEP)));
-        return size > mode.size() / 2 || mode.size() <= FEW_BUSY_THREADS
+        return size > mode.size() / 2
+                        || mode.size() <= FEW_BUSY_THREADS
                         || signals.collapse().busy()
                                 <= FEW_BUSY_THREADS * signals.collapse().seconds()
                 ? Step.unchanged(mode)

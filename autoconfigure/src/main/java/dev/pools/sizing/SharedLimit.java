@@ -13,7 +13,8 @@ package dev.pools.sizing;
  * @param lowestCost what it costs when the downstream is not overloaded
  * @param calmCycles those since the downstream last had room or was overloaded for a while
  */
-record SharedLimit(double threads, double lastStep, int streak, double room, double cost, double lowestCost, int calmCycles) {
+record SharedLimit(
+        double threads, double lastStep, int streak, double room, double cost, double lowestCost, int calmCycles) {
 
     /** The smallest pools must still give up most of a thread. */
     static final double SMALLEST_DIP_THREADS = 0.78;
@@ -100,7 +101,8 @@ record SharedLimit(double threads, double lastStep, int streak, double room, dou
         }
         boolean calm = cycles > -3 && roomNow < 2 * ROOM_TO_HURRY && slowed < 2 * SLOWED;
         step = Math.clamp(step, -LARGEST_STEP_DOWN, LARGEST_STEP_UP);
-        return new SharedLimit(threads * Math.exp(step), step, cycles, roomNow, costNow, lowest, calm ? calmCycles + 1 : 0);
+        return new SharedLimit(
+                threads * Math.exp(step), step, cycles, roomNow, costNow, lowest, calm ? calmCycles + 1 : 0);
     }
 
     private double highSpeedup() {

@@ -10,7 +10,11 @@ import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -83,14 +87,51 @@ class VirtualPoolTest {
             outstanding.acquire();
             pool.execute(() -> {
                 mostOvertaken.accumulateAndGet(started.getAndIncrement() - number, Math::max);
-                for (long end = System.nanoTime() + 200_000; System.nanoTime() < end; ) {
-                    Thread.onSpinWait();
-                }
+                compute();
                 outstanding.release();
             });
         }
 
         assertOutcomes(pool, Map.of(SUCCEEDED, 3_000));
         assertThat(mostOvertaken.get()).isLessThan(1_000);
+    }
+
+    @Test
+    void aBacklogThatComputesLetsOtherVirtualThreadsRun() throws Exception {
+        StandardPool pool = rig.pool("type=virtual max-size=100 queue-capacity=20000");
+        CountDownLatch queued = new CountDownLatch(1);
+        AtomicBoolean sleeperIsDone = new AtomicBoolean();
+        AtomicInteger ranMeanwhile = new AtomicInteger();
+        for (int i = 0; i < 20_000; i++) {
+            pool.submit(() -> {
+                queued.await();
+                if (!sleeperIsDone.get()) {
+                    ranMeanwhile.incrementAndGet();
+                    compute();
+                }
+                return null;
+            });
+        }
+        queued.countDown();
+
+        try (ExecutorService others = Executors.newVirtualThreadPerTaskExecutor()) {
+            others.submit(() -> {
+                        for (int i = 0; i < 10; i++) {
+                            Thread.sleep(1);
+                        }
+                        return null;
+                    })
+                    .get();
+        }
+        sleeperIsDone.set(true);
+
+        assertOutcomes(pool, Map.of(SUCCEEDED, 20_000));
+        assertThat(ranMeanwhile.get()).isLessThan(15_000);
+    }
+
+    private static void compute() {
+        for (long end = System.nanoTime() + 200_000; System.nanoTime() < end; ) {
+            Thread.onSpinWait();
+        }
     }
 }

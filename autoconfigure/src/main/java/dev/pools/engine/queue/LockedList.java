@@ -48,15 +48,8 @@ public class LockedList<N extends Node> extends NodeList<N> {
         return true;
     }
 
-    /** Takes the lock without leaving the processor. A virtual thread that yields may not run again for a long time. */
-    public final void lockWithoutYielding() {
-        while (locked != 0 || !tryLock()) {
-            Thread.onSpinWait();
-        }
-    }
-
     /**
-     * Takes the lock for a thread that holds no other. If others are taking the lock as fast as they can, it first stays
+     * The same, for a thread that holds no other lock. If others are taking the lock as fast as they can, it first stays
      * away for a moment: joining them would only move the list from core to core, at up to 200 ns a move.
      */
     final boolean lockWithBackOff() {

@@ -1,8 +1,6 @@
 package dev.pools.engine.stats;
 
 import dev.pools.Outcome;
-import dev.pools.engine.queue.LockedList;
-import dev.pools.engine.queue.Node;
 
 /** One task name in one pool: what is counted for it outside the workers' own counters, and its usual run time. */
 public final class NameCounters {
@@ -10,10 +8,7 @@ public final class NameCounters {
     private final String name;
     final int index;
 
-    /** Not a monitor: a virtual thread that waits for one leaves its carrier, and under load may be passed over for ever. */
-    private final LockedList<Node> lock = new LockedList<>();
-
-    /** Guarded by the lock. */
+    /** Guarded by this object. */
     final Counters shared = new Counters();
 
     /** The last total that was read. */
@@ -39,49 +34,23 @@ public final class NameCounters {
         return estimate;
     }
 
-    public void count(Outcome outcome) {
-        lock.lock();
-        try {
-            shared.count(outcome);
-        } finally {
-            lock.unlock();
-        }
+    public synchronized void count(Outcome outcome) {
+        shared.count(outcome);
     }
 
-    /** Its caller is about to start a task, which would wait with it. */
-    void recordWait(long nanos) {
-        lock.lockWithoutYielding();
-        try {
-            shared.recordWait(nanos);
-        } finally {
-            lock.unlock();
-        }
+    synchronized void recordWait(long nanos) {
+        shared.recordWait(nanos);
     }
 
-    void recordRun(long nanos) {
-        lock.lock();
-        try {
-            shared.recordRun(nanos);
-        } finally {
-            lock.unlock();
-        }
+    synchronized void recordRun(long nanos) {
+        shared.recordRun(nanos);
     }
 
-    void add(Counters retired) {
-        lock.lock();
-        try {
-            shared.add(retired);
-        } finally {
-            lock.unlock();
-        }
+    synchronized void add(Counters retired) {
+        shared.add(retired);
     }
 
-    void addTo(Counters total) {
-        lock.lock();
-        try {
-            total.add(shared);
-        } finally {
-            lock.unlock();
-        }
+    synchronized void addTo(Counters total) {
+        total.add(shared);
     }
 }
