@@ -8,20 +8,27 @@ import java.util.function.BooleanSupplier;
 /** Submitters that wait for room, first come, first woken. Each wakes the next as it leaves. */
 public final class BlockedSubmitters {
 
+    /** One that spins gets the room before one that must be woken. So none spins once another has waited this long. */
+    private static final long OVERTAKING_NANOS = 1_000_000;
+
     private static final class Blocked extends Node {
         final Thread thread = Thread.currentThread();
         final boolean choosy;
+        final long since;
 
         /** A lock inside an attempt may use up the thread's permit, so the permit alone cannot carry the signal. */
         volatile boolean woken;
 
-        Blocked(boolean choosy) {
+        Blocked(boolean choosy, long since) {
             this.choosy = choosy;
+            this.since = since;
         }
     }
 
     private final LockedList<Blocked> blocked = new LockedList<>();
+    private final Spin spin = new Spin();
     private volatile boolean any;
+    private volatile long firstSince;
 
     /**
      * Repeats an attempt whenever there may be room, until it succeeds or the time is up.
@@ -30,7 +37,11 @@ public final class BlockedSubmitters {
      */
     public boolean await(BooleanSupplier attempt, boolean choosy, long nanos) throws InterruptedException {
         long start = System.nanoTime();
-        Blocked self = new Blocked(choosy);
+        boolean mayOvertake = !any || start - firstSince < OVERTAKING_NANOS;
+        if (mayOvertake && !choosy && nanos > Spin.LIMIT_NANOS && spin.isWorthTrying() && spin.until(attempt)) {
+            return true;
+        }
+        Blocked self = new Blocked(choosy, start);
         update(self, true);
         try {
             while (true) {
@@ -63,7 +74,11 @@ public final class BlockedSubmitters {
             } else {
                 blocked.remove(self);
             }
-            any = !blocked.isEmpty();
+            Blocked first = blocked.first();
+            if (first != null) {
+                firstSince = first.since;
+            }
+            any = first != null;
         } finally {
             blocked.unlock();
         }

@@ -28,6 +28,9 @@ public class Spin {
     /** A yield that takes this long means that the processors are busy, and then a parked thread starts sooner. */
     private static final long CROWDED_NANOS = 500_000;
 
+    /** About as long as a yield takes. Two threads that keep step on two cores then need none. */
+    private static final int PAUSES_BEFORE_YIELDING = 16;
+
     private static final int CROWDED_PAUSE_FACTOR = 16;
     private static final int TRIAL_CREDIT = 4;
     private static final int MAX_CREDIT = 32;
@@ -53,6 +56,13 @@ public class Spin {
 
     /** Yields until a condition holds, and returns false if that takes too long. */
     public boolean until(BooleanSupplier condition) {
+        for (int i = 0; i < PAUSES_BEFORE_YIELDING; i++) {
+            if (condition.getAsBoolean()) {
+                learn(1, 1);
+                return true;
+            }
+            Thread.onSpinWait();
+        }
         long start = System.nanoTime();
         for (long spun = 0; spun < LIMIT_NANOS; ) {
             giveWay();
