@@ -5,8 +5,6 @@ record Comparison(Measurement baseline, Measurement trial) {
 
     static final double LARGE_STEP = 1.4;
 
-    private static final double RUN_TIMES_TO_SETTLE = 4;
-
     boolean upward() {
         return trial.size() > baseline.size();
     }
@@ -30,14 +28,8 @@ record Comparison(Measurement baseline, Measurement trial) {
 
     /** Returns what threads bring: 1 if throughput rises in proportion to them, 0 if it is level, less if it falls. */
     double gain() {
-        double change = Math.log(trial.throughput() / baselineThroughput());
+        double change = Math.log(trial.throughput() / baseline.throughput());
         return Double.isNaN(change) ? 0 : change / Math.log((double) trial.size() / baseline.size());
-    }
-
-    // Just after tasks have become slower, those that have ended are the short ones, and growth would seem not to pay.
-    private double baselineThroughput() {
-        boolean young = baseline.seconds() < RUN_TIMES_TO_SETTLE * baseline.meanRunSeconds();
-        return young && upward() && isLarge() ? baseline.size() / baseline.highestCost() : baseline.throughput();
     }
 
     /** Returns the standard error of the gain. */

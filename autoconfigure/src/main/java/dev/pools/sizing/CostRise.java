@@ -21,6 +21,10 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     private static final double SHORTEST_WINDOW_SECONDS = 0.4;
     private static final double TOLERATED = 1.15;
     private static final double TOLERATED_AFTER_JUMP = 1.35;
+
+    /** So few tasks end then that the new level is learned from the shortest. */
+    private static final double TOLERATED_AFTER_LARGE_JUMP = 1.6;
+
     private static final double TOLERATED_BEFORE_PROBE = 1.5;
     private static final double STOPS_GROWTH = 1.3;
     private static final double JUMP = 1.5;
@@ -141,7 +145,8 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
                 && sample.occupancy().active() <= size;
         // The slow tasks of a probe that was undone still end for a while, but take none of the threads' time now.
         double cost = sample.shortOfThreads() ? seen.lowestCost() : seen.cost();
-        double over = Math.log(cost / reference.cost() / (size < LARGE_POOL ? tolerated() : TOLERATED_IN_LARGE_POOL));
+        double tolerated = size < LARGE_POOL ? tolerated() : Math.max(tolerated(), TOLERATED_IN_LARGE_POOL);
+        double over = Math.log(cost / reference.cost() / tolerated);
         double units = Math.min(
                 seen.seconds() / reference.unitSeconds(), seen.succeeded() / (TASKS_PER_UNIT * variation * variation));
         double added = units * (counts ? over : Math.min(over, ownProbe ? 0 : -0.05));
@@ -170,6 +175,9 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
     }
 
     private double tolerated() {
+        if (reference.followsLargeJump()) {
+            return TOLERATED_AFTER_LARGE_JUMP;
+        }
         return reference.followsJump() ? TOLERATED_AFTER_JUMP : TOLERATED;
     }
 

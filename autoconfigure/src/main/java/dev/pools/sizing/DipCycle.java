@@ -69,7 +69,7 @@ record DipCycle(
 
     /** Returns in which of this many equal parts of the period the sample's tasks ran. The dip begins the first. */
     int phaseOf(Sample sample, int parts) {
-        double time = sample.epochSeconds() - (sample.seconds() + lagSeconds) / 2;
+        double time = sample.epochSeconds() - sample.seconds() / 2 - (lagSeconds - EARLY_SECONDS);
         return Math.floorMod((long) Math.floor((time - dipStart) / periodSeconds() * parts), parts);
     }
 

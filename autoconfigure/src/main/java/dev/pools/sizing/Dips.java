@@ -61,7 +61,10 @@ record Dips(DipCycle cycle, @Nullable DipCycle ended, PhaseProfile phases, doubl
             return new Dips(shifted, null, PhaseProfile.NONE, smoothed, EVIDENCE_AFTER_SHIFT);
         }
         double sum = sample.cpuLimited() ? 0 : evidenceAfter(seen, spread, jumped);
-        DipCycle next = DipCycle.startingAt(now, runSeconds, mode instanceof Sharing || sum > 0 ? cycle.offset() : 0);
+        // If tasks are slow and yet no dips show, pools have moved apart by chance. Their clocks bring them together.
+        boolean keepsOffset =
+                sum > 0 || (mode instanceof Sharing sharing && !sharing.limit().isSlowed());
+        DipCycle next = DipCycle.startingAt(now, runSeconds, keepsOffset ? cycle.offset() : 0);
         return new Dips(next, seen, next.keepsStepWith(cycle) ? averaged : PhaseProfile.NONE, smoothed, sum);
     }
 

@@ -38,32 +38,6 @@ record LoadSignals(
     /** A collapse makes tasks this many times slower, and longer than a second. Anything less leaves time to probe. */
     private static final double COLLAPSE = 8;
 
-    /**
-     * The time in which the pool has been short of threads without a break.
-     *
-     * @param secondsWithoutEnd how much of it has passed since a task ended or a stall was answered
-     * @param stallThreads the threads that were added for stalls in it, unless the pool has given them up again
-     * @param sizeBeforeStalls the size that the first of them was added to
-     * @param failedProbes the probes in it that found more threads to be no better
-     */
-    record Shortage(
-            double seconds, double secondsWithoutEnd, int stallThreads, int sizeBeforeStalls, int failedProbes) {
-
-        static final Shortage NONE = new Shortage(0, 0, 0, 0, 0);
-
-        Shortage after(Sample sample) {
-            boolean givenUp = Math.max(sample.size(), sample.occupancy().active()) <= sizeBeforeStalls;
-            return sample.shortOfThreads()
-                    ? new Shortage(
-                            seconds + (seconds > 0 ? sample.seconds() : sample.leastShortSeconds()),
-                            sample.flow().ended() > 0 ? 0 : secondsWithoutEnd + sample.seconds(),
-                            givenUp ? 0 : stallThreads,
-                            sizeBeforeStalls,
-                            failedProbes)
-                    : NONE;
-        }
-    }
-
     LoadSignals after(Sample sample, Mode mode) {
         double seconds = sample.seconds();
         boolean ended = sample.flow().ended() > 0;
@@ -95,19 +69,16 @@ record LoadSignals(
     }
 
     LoadSignals afterStall(int size, int threadsAdded) {
-        int before = shortage.stallThreads == 0 ? size : shortage.sizeBeforeStalls;
-        return with(
-                new Shortage(shortage.seconds, 0, shortage.stallThreads + threadsAdded, before, shortage.failedProbes));
+        return with(shortage.afterStall(size, threadsAdded));
     }
 
     /** A probe that clearly slowed tasks counts twice. */
     LoadSignals afterFailedProbe(boolean clearly) {
-        return withFailedProbes(shortage.failedProbes + (clearly ? 2 : 1));
+        return withFailedProbes(shortage.failedProbes() + (clearly ? 2 : 1));
     }
 
     private LoadSignals withFailedProbes(int count) {
-        return with(new Shortage(
-                shortage.seconds, shortage.secondsWithoutEnd, shortage.stallThreads, shortage.sizeBeforeStalls, count));
+        return with(shortage.withFailedProbes(count));
     }
 
     private LoadSignals with(Shortage other) {
@@ -159,7 +130,7 @@ record LoadSignals(
     boolean jumpedWhileKeepingUp(LoadSignals before) {
         return contention.rise().reference().isSettling()
                 && !before.contention.rise().reference().isSettling()
-                && shortage.seconds < BRIEF_SHORTAGE_SECONDS;
+                && shortage.seconds() < BRIEF_SHORTAGE_SECONDS;
     }
 
     /** Returns whether the pool got its work so lately that others may still be starting, and crowding the downstream. */
@@ -168,7 +139,7 @@ record LoadSignals(
     }
 
     boolean shortageIsSustained() {
-        return shortage.seconds >= Math.max(SUSTAINED_SECONDS, usual.meanRunSeconds() / 4);
+        return shortage.seconds() >= Math.max(SUSTAINED_SECONDS, usual.meanRunSeconds() / 4);
     }
 
     /** Returns whether more threads are allowed and might help, and the backlog will not soon clear without them. */
@@ -200,7 +171,7 @@ record LoadSignals(
     }
 
     private boolean isEarlyInShortage() {
-        return shortage.seconds < EARLY_RUN_TIMES * latest.meanRunSeconds();
+        return shortage.seconds() < EARLY_RUN_TIMES * latest.meanRunSeconds();
     }
 
     boolean hasRoom(Sample sample) {
@@ -220,7 +191,7 @@ record LoadSignals(
     }
 
     boolean stalled() {
-        return shortage.secondsWithoutEnd >= Math.max(STALL_SECONDS, 3 * usual.meanRunSeconds());
+        return shortage.secondsWithoutEnd() >= Math.max(STALL_SECONDS, 3 * usual.meanRunSeconds());
     }
 
     boolean wasComputing() {

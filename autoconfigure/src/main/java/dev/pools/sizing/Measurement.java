@@ -90,6 +90,23 @@ record Measurement(
                 succeededSquared + weight * other.succeededSquared);
     }
 
+    /** Returns this at its {@linkplain #highestCost() highest cost}. */
+    Measurement withRunningTasks() {
+        double factor = run > 0 ? Math.max(1, busy / run) : 1;
+        return new Measurement(
+                size,
+                spread,
+                samples,
+                seconds,
+                busy,
+                succeeded,
+                failed,
+                factor * run,
+                factor * factor * runSquared,
+                factor * runTimesSucceeded,
+                succeededSquared);
+    }
+
     boolean hasLasted() {
         return seconds >= STEADY_SECONDS;
     }

@@ -12,6 +12,9 @@ record Measuring(Measurement baseline, Trial recent, ProbeSchedule schedule) imp
     private static final double SMALLEST_STEP = 1.12;
     private static final double SMALLEST_STEP_IN_NOISE = 1.25;
 
+    /** Shorter, since a step down that does not pay costs throughput while it lasts. */
+    private static final double SMALLEST_STEP_DOWN_IN_NOISE = 1.2;
+
     /** A step can be judged when it is this many times the baseline's error. */
     private static final double STEP_PER_ERROR = 6;
 
@@ -24,6 +27,8 @@ record Measuring(Measurement baseline, Trial recent, ProbeSchedule schedule) imp
     private static final double SLOW_TASK_SECONDS = 0.3;
 
     private static final int FEW_THREADS = 16;
+
+    private static final double RUN_TIMES_TO_SETTLE = 4;
     private static final double LASTING_CHANGE = 1.25;
 
     /** A change of throughput by this factor means other tasks or another downstream, not a slow moment. */
@@ -91,7 +96,12 @@ record Measuring(Measurement baseline, Trial recent, ProbeSchedule schedule) imp
                 : schedule.up().step();
         double target = Math.max(size() * smallestStep(), Math.min(size() * step, proposed));
         int size = sample.bounds().clamp(Math.max(size() + 1, Math.round(target)));
-        return new Step(Probing.of(size(), size, baseline, schedule), Reasons.tryMore(sample, proposed));
+        // Just after tasks have become slower, those that have ended are the short ones, and growth would seem not to
+        // pay.
+        boolean early = signals.contention().rise().reference().followsJump()
+                && baseline.seconds() < RUN_TIMES_TO_SETTLE * baseline.meanRunSeconds();
+        Measurement before = early ? baseline.withRunningTasks() : baseline;
+        return new Step(Probing.of(size(), size, before, schedule), Reasons.tryMore(sample, proposed));
     }
 
     // The work has changed to slow tasks, and nothing so far suggests a limit: the pool is small, or its last step
@@ -105,7 +115,7 @@ record Measuring(Measurement baseline, Trial recent, ProbeSchedule schedule) imp
     }
 
     private Step probeDown(Sample sample, double step) {
-        double target = size() / Math.max(smallestStep(), step);
+        double target = size() / Math.max(Math.min(smallestStep(), SMALLEST_STEP_DOWN_IN_NOISE), step);
         int size = sample.bounds().clamp(Math.min(size() - 1, Math.round(target)));
         return new Step(Probing.of(size(), size, baseline, schedule), Reasons.tryFewer(baseline));
     }

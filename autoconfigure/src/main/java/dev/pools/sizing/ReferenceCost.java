@@ -31,8 +31,7 @@ record ReferenceCost(
     /** A jump was chance if the cost is back within this factor of its old level. */
     private static final double UNDONE = 1.25;
 
-    /** After computing, a jump by this factor means other work. After waiting, it may be a downstream that collapses. */
-    private static final double NEW_WORKLOAD = 12;
+    private static final double LARGE_JUMP = 10;
 
     private static final double GROWTH_THAT_SHOWS_ROOM = 4;
 
@@ -47,6 +46,9 @@ record ReferenceCost(
 
     /** With fewer threads, one more or less puts the cost far above the lowest. */
     private static final int FEWEST_THREADS_TO_TELL = 6;
+
+    /** At a lower rate a lone pool's probes take longer, so it is given more time. */
+    private static final double TASKS_PER_SECOND_TO_PROBE = 50;
 
     /**
      * A recent, sudden rise of the cost.
@@ -88,8 +90,13 @@ record ReferenceCost(
         return !jump.equals(Jump.NONE);
     }
 
+    boolean followsLargeJump() {
+        return cost() > LARGE_JUMP * jump.from;
+    }
+
+    /** After waiting tasks, a large jump may instead be a downstream that collapses. */
     boolean followsNewWorkload() {
-        return jump.afterComputing && cost() > NEW_WORKLOAD * jump.from;
+        return jump.afterComputing && followsLargeJump();
     }
 
     ReferenceCost replacedBy(Measurement seen, int sizeNow) {
@@ -146,7 +153,7 @@ record ReferenceCost(
             return 1;
         }
         boolean farAbove = sizeNow >= FEWEST_THREADS_TO_TELL && cost() > FAR_ABOVE_LOWEST * lowest;
-        return farAbove ? FADING : 0;
+        return farAbove ? FADING * Math.min(1, sizeNow / cost() / TASKS_PER_SECOND_TO_PROBE) : 0;
     }
 
     // A few slow tasks can pass for a jump. If it were remembered, a real one would then count as a second rise.

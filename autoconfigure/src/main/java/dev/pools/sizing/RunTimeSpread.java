@@ -32,10 +32,11 @@ record RunTimeSpread(double tasks, double seconds, double secondsSquared, int ba
     }
 
     RunTimeSpread after(Timing runTimes) {
+        long ended = runTimes.count();
         long count = 0;
         double sum = seconds;
         double squares = secondsSquared;
-        for (int bucket = 0; count < runTimes.count(); bucket++) {
+        for (int bucket = 0; count < ended; bucket++) {
             long inBucket = runTimes.countUpTo(bucket) - count;
             count += inBucket;
             sum += inBucket * MIDDLES[bucket];

@@ -23,8 +23,8 @@ record SharedLimit(
     private static final double LEAST_OVER_CORE = 1.35;
 
     // The target falls most steeply for small pools, whose few tasks let chance drive their shares apart.
-    private static final double SPARE_THREADS = 0.52;
-    private static final double SPARE_SHARE = 0.08;
+    private static final double SPARE_THREADS = 0.5;
+    private static final double SPARE_SHARE = 0.09;
     private static final double SPARE_SHARE_EXPONENT = -0.15;
 
     private static final double GAIN = 0.55;
@@ -32,6 +32,9 @@ record SharedLimit(
     // Once the shares have met, the gain falls, since all that it still does is to pass on noise.
     private static final int CYCLES_TO_MEET = 65;
     private static final double GAIN_SHARE_ONCE_MET = 0.5;
+
+    /** This many in a row are no chance, and the shares have to meet anew. */
+    private static final int OVERLOADED_CYCLES = 3;
 
     /** From this standard error on the gain falls, or noise would drive the pools' shares apart. */
     private static final double NOISY = 0.1;
@@ -99,7 +102,7 @@ record SharedLimit(
         if (step > 0 && !mayGrow) {
             return new SharedLimit(threads, 0, 0, 0, costNow, lowest, 0);
         }
-        boolean calm = cycles > -3 && roomNow < 2 * ROOM_TO_HURRY && slowed < 2 * SLOWED;
+        boolean calm = cycles > -OVERLOADED_CYCLES && roomNow < 2 * ROOM_TO_HURRY && slowed < 2 * SLOWED;
         step = Math.clamp(step, -LARGEST_STEP_DOWN, LARGEST_STEP_UP);
         return new SharedLimit(
                 threads * Math.exp(step), step, cycles, roomNow, costNow, lowest, calm ? calmCycles + 1 : 0);

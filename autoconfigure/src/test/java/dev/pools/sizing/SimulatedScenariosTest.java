@@ -94,7 +94,11 @@ class SimulatedScenariosTest {
                 seed("by what it learned while computing", PoolScenario::loadShifts, 6227),
                 seed("into resting long after a recovery", PoolScenario::downstreamRecovers, 962288),
                 seed("by a jump just after it stopped sharing", PoolScenario::latencyRisesTwentyfold, 2103555),
-                seed("into repeating a step that makes calls fail", PoolScenario::excessCallsFailFast, 2000021));
+                seed("into repeating a step that makes calls fail", PoolScenario::excessCallsFailFast, 2000021),
+                seed("by the short tasks that end first after a jump", PoolScenario::latencyRisesTwentyfold, 5000352),
+                seed("by a level that it learned from those", PoolScenario::latencyRisesTwentyfold, 5003637),
+                seed("by a limit that is only chance", PoolScenario::latencyRisesTwentyfold, 5001340),
+                seed("into backing off twice", PoolScenario::latencyRisesTwentyfold, 5000473));
     }
 
     /** Each of these seeds shows a way in which a fleet can crush its downstream, or starve some of its pools. */
