@@ -54,7 +54,8 @@ final class VirtualThreads {
         waiting.lock();
         waiting.addLast(worker);
         waiting.unlock();
-        if (made == null && System.nanoTime() - pauseDueAt > 0) {
+        // An application's own factory may be slow, and so must not run on the timer.
+        if (made == null && System.nanoTime() - pauseDueAt > 0 && factory.get() instanceof PoolThreadFactory) {
             missingThreads.incrementAndGet();
             endPauseIfAllBegun();
             return;
@@ -78,7 +79,13 @@ final class VirtualThreads {
     }
 
     private void endPauseIfAllBegun() {
-        if (scheduled.get() == 0 && missingThreads.get() > 0) {
+        if (scheduled.get() > 0 || missingThreads.get() == 0) {
+            return;
+        }
+        try {
+            // This runs only once a carrier is free, and so has found its own queue empty.
+            Thread.startVirtualThread(retry::ringNow);
+        } catch (Throwable _) {
             retry.ringNow();
         }
     }

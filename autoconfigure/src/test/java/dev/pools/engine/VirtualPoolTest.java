@@ -87,7 +87,7 @@ class VirtualPoolTest {
             outstanding.acquire();
             pool.execute(() -> {
                 mostOvertaken.accumulateAndGet(started.getAndIncrement() - number, Math::max);
-                compute();
+                compute(200_000);
                 outstanding.release();
             });
         }
@@ -98,16 +98,34 @@ class VirtualPoolTest {
 
     @Test
     void aBacklogThatComputesLetsOtherVirtualThreadsRun() throws Exception {
-        StandardPool pool = rig.pool("type=virtual max-size=100 queue-capacity=20000");
+        assertThat(tasksRunWhileAThreadNaps(rig, 100, 20_000, 200_000)).isLessThan(15_000);
+    }
+
+    @Test
+    void thatHoldsForLongTasksOnOneCarrierToo() throws Exception {
+        String output = ChildJvm.run(OneCarrier.class, "-Djdk.virtualThreadScheduler.parallelism=1");
+
+        assertThat(Integer.parseInt(output.strip())).isLessThan(300);
+    }
+
+    static final class OneCarrier {
+
+        static void main() throws Exception {
+            System.out.println(tasksRunWhileAThreadNaps(new Rig(), 4, 400, 15_000_000));
+        }
+    }
+
+    private static int tasksRunWhileAThreadNaps(Rig rig, int maxSize, int tasks, long nanosEach) throws Exception {
+        StandardPool pool = rig.pool("type=virtual max-size=" + maxSize + " queue-capacity=" + tasks);
         CountDownLatch queued = new CountDownLatch(1);
-        AtomicBoolean sleeperIsDone = new AtomicBoolean();
+        AtomicBoolean napsAreOver = new AtomicBoolean();
         AtomicInteger ranMeanwhile = new AtomicInteger();
-        for (int i = 0; i < 20_000; i++) {
+        for (int i = 0; i < tasks; i++) {
             pool.submit(() -> {
                 queued.await();
-                if (!sleeperIsDone.get()) {
+                if (!napsAreOver.get()) {
                     ranMeanwhile.incrementAndGet();
-                    compute();
+                    compute(nanosEach);
                 }
                 return null;
             });
@@ -123,14 +141,14 @@ class VirtualPoolTest {
                     })
                     .get();
         }
-        sleeperIsDone.set(true);
+        napsAreOver.set(true);
 
-        assertOutcomes(pool, Map.of(SUCCEEDED, 20_000));
-        assertThat(ranMeanwhile.get()).isLessThan(15_000);
+        assertOutcomes(pool, Map.of(SUCCEEDED, tasks));
+        return ranMeanwhile.get();
     }
 
-    private static void compute() {
-        for (long end = System.nanoTime() + 200_000; System.nanoTime() < end; ) {
+    private static void compute(long nanos) {
+        for (long end = System.nanoTime() + nanos; System.nanoTime() < end; ) {
             Thread.onSpinWait();
         }
     }

@@ -37,8 +37,7 @@ public final class BlockedSubmitters {
      */
     public boolean await(BooleanSupplier attempt, boolean choosy, long nanos) throws InterruptedException {
         long start = System.nanoTime();
-        boolean mayOvertake = !any || start - firstSince < OVERTAKING_NANOS;
-        if (mayOvertake && !choosy && nanos > Spin.LIMIT_NANOS && spin.isWorthTrying() && spin.until(attempt)) {
+        if (!choosy && maySpin(start, nanos) && spin.until(attempt)) {
             return true;
         }
         Blocked self = new Blocked(choosy, start);
@@ -64,6 +63,13 @@ public final class BlockedSubmitters {
             update(self, false);
             signal();
         }
+    }
+
+    private boolean maySpin(long now, long nanos) {
+        return (!any || now - firstSince < OVERTAKING_NANOS)
+                && nanos > Spin.LIMIT_NANOS
+                && !Thread.currentThread().isInterrupted()
+                && spin.isWorthTrying();
     }
 
     private void update(Blocked self, boolean joining) {

@@ -54,16 +54,16 @@ public class Spin {
         return credit > TRIAL_CREDIT;
     }
 
-    /** Yields until a condition holds, and returns false if that takes too long. */
+    /** Pauses, and then yields, until a condition holds, and returns false if that takes too long. */
     public boolean until(BooleanSupplier condition) {
+        long start = System.nanoTime();
         for (int i = 0; i < PAUSES_BEFORE_YIELDING; i++) {
             if (condition.getAsBoolean()) {
-                learn(1, 1);
+                learnFromSuccess(System.nanoTime() - start);
                 return true;
             }
             Thread.onSpinWait();
         }
-        long start = System.nanoTime();
         for (long spun = 0; spun < LIMIT_NANOS; ) {
             giveWay();
             boolean met = condition.getAsBoolean();
@@ -74,13 +74,17 @@ public class Spin {
             }
             if (met) {
                 // Time that the last yield gave to other threads was not spent spinning.
-                learn(spun <= PAYS_NANOS ? 1 : -2, 1);
+                learnFromSuccess(spun);
                 return true;
             }
             spun = elapsed;
         }
         learn(-TRIAL_CREDIT, 1);
         return false;
+    }
+
+    private void learnFromSuccess(long spunNanos) {
+        learn(spunNanos <= PAYS_NANOS ? 1 : -2, 1);
     }
 
     private void learn(int gain, int pauseFactor) {
