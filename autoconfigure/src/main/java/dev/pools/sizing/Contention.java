@@ -13,7 +13,6 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
     private static final double ENOUGH_EVIDENCE_IF_NEW = 3.6;
     private static final double ENOUGH_EVIDENCE_IF_KEEPING_UP = 10;
 
-    private static final double NEW_SECONDS = 120;
     private static final double SETTLED_SECONDS = 70;
     private static final double LIMITED_SECONDS = 30;
 
@@ -62,7 +61,7 @@ record Contention(CostRise rise, Dips dips, Crowding crowding) {
             return ENOUGH_EVIDENCE_IF_KEEPING_UP;
         }
         // Company is likeliest just after a start or a change.
-        boolean isNew = reference.steadySeconds() < NEW_SECONDS
+        boolean isNew = reference.steadySeconds() <= SETTLED_SECONDS
                 && reference.limitedSeconds() < LIMITED_SECONDS
                 && !dips.areMostlyChance(sample);
         return isNew ? ENOUGH_EVIDENCE_IF_NEW : ENOUGH_EVIDENCE;

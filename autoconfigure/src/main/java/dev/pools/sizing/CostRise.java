@@ -91,9 +91,12 @@ record CostRise(Measurement window, Measurement recent, ReferenceCost reference,
         if (!reference.measured().isUsable() || isLower(lately, variation)) {
             return at(reference.replacedBy(lately, sample.size()));
         }
-        return isJump(sample, seen, variation, wasComputing)
-                ? at(reference.afterJumpTo(seen, sample.size(), wasComputing))
-                : compared(sample, mode, seen, lately, variation);
+        if (!isJump(sample, seen, variation, wasComputing)) {
+            return compared(sample, mode, seen, lately, variation);
+        }
+        return wasComputing
+                ? afterNewWorkload(seen, sample.size())
+                : at(reference.afterJumpTo(seen, sample.size(), false));
     }
 
     /** Returns the size without the threads that have only made tasks slower. */

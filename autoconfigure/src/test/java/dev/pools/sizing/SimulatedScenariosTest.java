@@ -98,7 +98,9 @@ class SimulatedScenariosTest {
                 seed("by the short tasks that end first after a jump", PoolScenario::latencyRisesTwentyfold, 5000352),
                 seed("by a level that it learned from those", PoolScenario::latencyRisesTwentyfold, 5003637),
                 seed("by a limit that is only chance", PoolScenario::latencyRisesTwentyfold, 5001340),
-                seed("into backing off twice", PoolScenario::latencyRisesTwentyfold, 5000473));
+                seed("into backing off twice", PoolScenario::latencyRisesTwentyfold, 5000473),
+                seed("by what its tasks cost while they computed", PoolScenario::computingTurnsIntoWaiting, 6000845),
+                seed("by old evidence when its load rises", PoolScenario::loadRisesTenfold, 6000180));
     }
 
     /** Each of these seeds shows a way in which a fleet can crush its downstream, or starve some of its pools. */
